@@ -1,0 +1,119 @@
+"""One connection to a broker: paho, with its socket reads and writes gathered."""
+
+import socket
+import ssl
+from typing import Any, NamedTuple
+
+import paho.mqtt.client as paho
+from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.reasoncodes import ReasonCode
+
+from glowboard.protocol.broker import Address
+
+KEEPALIVE_SECONDS = 15
+MAX_UNSENT_BYTES = 32 * 1024 * 1024
+MAX_UNACKNOWLEDGED = 30_000
+_READ_BYTES = 64 * 1024
+
+
+class Message(NamedTuple):
+    """`retained` is true only for the broker's replay of an old message."""
+
+    topic: str
+    payload: bytes
+    retained: bool = False
+
+
+class Connection(paho.Client):
+    """Lives for one TCP connection, so what it failed to send can never fire later.
+
+    paho makes three system calls to read a packet and one to write it. Here it works on buffers,
+    and a whole batch of packets costs one call each way. Failures raise `OSError`.
+    """
+
+    def __init__(self, client_id: str) -> None:
+        super().__init__(CallbackAPIVersion.VERSION2, client_id, clean_session=True)
+        self.answer: ReasonCode | None = None
+        self._unread = memoryview(b"")
+        self._unsent = bytearray()
+        self._arrived: list[Message] = []
+        self.max_inflight_messages = 0
+
+    def open(self, address: Address, tls: ssl.SSLContext | None, timeout: float) -> None:
+        self.on_connect = self._note_answer
+        self.on_message = self._note_message
+        self.connect_timeout = timeout
+        if address.username:
+            self.username_pw_set(address.username, address.password)
+        if tls:
+            self.tls_set_context(tls)
+        self.connect(address.host, address.port, KEEPALIVE_SECONDS)
+        # With Nagle's algorithm on, a round trip takes 80 ms instead of one.
+        self.stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.flush()
+
+    @property
+    def stream(self) -> socket.socket:
+        if not isinstance(self._sock, socket.socket):
+            raise ConnectionError("the connection is closed")
+        return self._sock
+
+    @property
+    def has_unsent(self) -> bool:
+        return bool(self._unsent)
+
+    @property
+    def settled(self) -> bool:
+        """Whether the broker has acknowledged everything that was published."""
+        return not self._out_messages
+
+    def receive(self) -> list[Message]:
+        """Read what has arrived, without waiting."""
+        try:
+            data = self.stream.recv(_READ_BYTES)
+        except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
+            return []
+        if not data:
+            raise ConnectionError("the broker closed the connection")
+        self._unread = memoryview(data)
+        while self._unread and self._sock:
+            self.loop_read()
+        arrived, self._arrived = self._arrived, []
+        return arrived
+
+    def flush(self) -> None:
+        """Send as much as the socket takes, without waiting."""
+        if len(self._unsent) > MAX_UNSENT_BYTES or len(self._out_messages) > MAX_UNACKNOWLEDGED:
+            raise ConnectionError("the broker is not keeping up")
+        self.loop_write()
+        if self._unsent:
+            try:
+                del self._unsent[: self.stream.send(self._unsent)]
+            except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
+                return
+
+    def ping(self) -> None:
+        self._send_pingreq()
+
+    def say_goodbye(self) -> None:
+        """Disconnect so that the broker drops the will."""
+        self.stream.send(self._unsent + bytes([paho.DISCONNECT, 0]))
+
+    def close(self) -> None:
+        self._sock_close()
+
+    def _sock_recv(self, bufsize: int) -> bytes:
+        if not self._unread:
+            raise BlockingIOError
+        chunk, self._unread = self._unread[:bufsize], self._unread[bufsize:]
+        return bytes(chunk)
+
+    def _sock_send(self, buf: bytes | bytearray) -> int:
+        self._unsent += buf
+        return len(buf)
+
+    def _note_answer(self, _client: Any, _data: Any, _flags: Any, reason: Any, _extra: Any) -> None:
+        self.answer = reason
+
+    def _note_message(self, _client: Any, _data: Any, message: paho.MQTTMessage) -> None:
+        self._arrived.append(Message(message.topic, bytes(message.payload), bool(message.retain)))

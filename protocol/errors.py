@@ -1,0 +1,33 @@
+"""The two ways in which Glowboard says no."""
+
+from typing import Literal
+
+ErrorCode = Literal[
+    "bad_input",
+    "too_large",
+    "illegal_move",
+    "not_your_turn",
+    "stale_turn",
+    "wrong_phase",
+    "seat_taken",
+    "color_taken",
+    "unknown_game",
+    "no_computer",
+    "not_allowed",
+    "storage",
+    "rate_limited",
+    "game_error",
+]
+
+
+class UserError(Exception):
+    """Something that only a person can mend. The command prints it and exits 2."""
+
+
+class Refusal(Exception):
+    """An input that the table turns down. It changes nothing, and the sender is told why."""
+
+    def __init__(self, code: ErrorCode, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+        self.message = message

@@ -1,0 +1,132 @@
+"""Who is online, as heard on the presence topics. Time is passed in."""
+
+from collections.abc import Iterator
+from math import inf
+
+from msgspec.structs import replace
+
+from glowboard.protocol.announcer import HEARTBEAT_SECONDS
+from glowboard.protocol.messages import Presence, decode
+
+MISSED_BEATS = 3
+MAX_MEMBERS = 10_000
+MAX_PRESENCE_BYTES = 80 * 1024
+MAX_LISTED_NAMES = 200_000
+
+
+class Roster:
+    """Members are device or engine ids; a guest is `<device>/<guest>`.
+
+    It is bounded both in members and in the names that they list. The least recently heard go
+    first, and their next heartbeat brings them back.
+    """
+
+    def __init__(self, now: float) -> None:
+        self._since = now
+        self._members: dict[str, Presence] = {}
+        self._deadlines: dict[str, float] = {}
+        self._left_at: dict[str, float] = {}
+        self._by_table: dict[str, set[str]] = {}
+        self._listed = 0
+
+    def __len__(self) -> int:
+        return len(self._members)
+
+    def hear(self, member: str, payload: bytes, now: float) -> bool:
+        """Take in a presence message. Returns whether it was news."""
+        known = self._members.get(member)
+        if not payload:
+            self._forget(member)
+            return known is not None
+        heard = decode(payload, Presence) if len(payload) <= MAX_PRESENCE_BYTES else None
+        if heard is None:
+            return False
+        if not heard.online and known and known.online and _is_twin(heard, known):
+            return False
+        heard = replace(heard, uptime=None)
+        self._note(member, heard, now)
+        return heard != known
+
+    def expire(self, now: float) -> list[str]:
+        """Mark as offline, and return, those who have missed their heartbeats."""
+        overdue = [member for member, deadline in self._deadlines.items() if deadline <= now]
+        for member in overdue:
+            self._note(member, Presence(online=False), self._deadlines[member])
+        return overdue
+
+    def doubt(self, now: float) -> None:
+        """After a reconnection wills may be lost, so whoever is not heard again expires."""
+        for member, presence in self._members.items():
+            if presence.online:
+                self._deadlines[member] = now + MISSED_BEATS * HEARTBEAT_SECONDS
+
+    def presence(self, member: str) -> Presence | None:
+        return self._members.get(member)
+
+    def members(self) -> dict[str, Presence]:
+        return dict(self._members)
+
+    def serving(self, table: str) -> Iterator[tuple[str, Presence]]:
+        """The online members that list this table, by id."""
+        for member in sorted(self._by_table.get(table, ())):
+            yield member, self._members[member]
+
+    def is_online(self, sender: str) -> bool:
+        return self.offline_since(sender) == inf
+
+    def offline_since(self, sender: str) -> float | None:
+        """When it left: infinity while it is online, None if it has no presence at all."""
+        device, _, guest = sender.partition("/")
+        presence = self._members.get(device)
+        if presence is None:
+            return None
+        if presence.online and (not guest or guest in presence.guests):
+            return inf
+        return self._left_at.get(sender, self._since)
+
+    def _note(self, member: str, presence: Presence, now: float) -> None:
+        before = self._forget(member)
+        if not presence.online and (before is None or before.online):
+            self._note_departure(member, now)
+        staying = set(presence.guests) if presence.online else set()
+        for guest in before.guests if before and before.online else ():
+            if guest not in staying:
+                self._note_departure(f"{member}/{guest}", now)
+        self._members[member] = presence
+        self._listed += _listed(presence)
+        if presence.online:
+            for table in presence.tables:
+                self._by_table.setdefault(table, set()).add(member)
+            if presence.heartbeat:
+                self._deadlines[member] = now + MISSED_BEATS * presence.heartbeat
+        while len(self._members) > MAX_MEMBERS or self._listed > MAX_LISTED_NAMES:
+            self._forget(next(iter(self._members)))
+
+    def _note_departure(self, sender: str, now: float) -> None:
+        self._left_at.pop(sender, None)
+        self._left_at[sender] = now
+        if len(self._left_at) > MAX_MEMBERS:
+            del self._left_at[next(iter(self._left_at))]
+
+    def _forget(self, member: str) -> Presence | None:
+        self._deadlines.pop(member, None)
+        presence = self._members.pop(member, None)
+        if presence is not None:
+            self._listed -= _listed(presence)
+            for table in set(presence.tables) if presence.online else ():
+                self._by_table[table].discard(member)
+                if not self._by_table[table]:
+                    del self._by_table[table]
+        return presence
+
+
+def _is_twin(heard: Presence, known: Presence) -> bool:
+    """The will of a process that has been replaced says nothing about its successor."""
+    return None not in (heard.instance, known.instance) and heard.instance != known.instance
+
+
+def _listed(presence: Presence) -> int:
+    """What a presence costs to keep, counted in names of the longest allowed length."""
+    names = (*presence.tables, *presence.guests, *presence.games, *presence.levels)
+    words = (presence.role or "", presence.url or "", presence.instance or "")
+    return len(names) + sum(map(len, (*names, *words))) // 64

@@ -1,0 +1,50 @@
+"""Between a game's own positions and moves, and the protocol's boards and move texts."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Any
+
+from glowboard.games.game import AnyGame
+from glowboard.protocol.cells import cell_indices
+from glowboard.protocol.errors import Refusal
+from glowboard.protocol.state import Board, Cell, SeatNumber, other_seat
+
+
+def seat_of(side: int, first: SeatNumber) -> SeatNumber:
+    """The seat that began the game has side 0."""
+    return other_seat(first) if side else first
+
+
+def board_of(game: AnyGame, position: Any, first: SeatNumber = 1) -> Board:
+    cells = tuple([held and _cell(held, first) for held in game.cells(position)])
+    return Board(game.width, game.height, cells, game.checkered, game.facing, game.gravity)
+
+
+@lru_cache(maxsize=1024)
+def _cell(held: tuple[int | None, str], first: SeatNumber) -> Cell:
+    side, piece = held
+    return Cell(None if side is None else seat_of(side, first), piece)
+
+
+def find_move(game: AnyGame, position: Any, text: str) -> Any:
+    """The legal move with this text, or a `Refusal` that says why there is none."""
+    if game.outcome(position) is not None:
+        raise Refusal("illegal_move", f"the game is over before {text}")
+    moves = {game.move_text(move): move for move in game.legal_moves(position)}
+    for spelling in (text, text.strip().lower()):
+        if spelling in moves:
+            return moves[spelling]
+    cell = cell_indices(game.width, game.height).get(text)
+    taken = cell is not None and game.cells(position)[cell] is not None
+    if taken and all(each in cell_indices(game.width, game.height) for each in moves):
+        raise Refusal("illegal_move", f"{text} is taken")
+    examples = ", ".join(list(moves)[:4])
+    raise Refusal("illegal_move", f"'{text}' is not a legal move here, unlike {examples}")
+
+
+def replay(game: AnyGame, moves: Iterable[str]) -> Any:
+    """The position after these move texts."""
+    position = game.start()
+    for text in moves:
+        position = game.play(position, find_move(game, position, text))
+    return position

@@ -1,0 +1,57 @@
+"""What a game's own search is given, and what it answers."""
+
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from math import inf
+from random import Random
+from typing import Generic, TypeVar
+
+Position = TypeVar("Position")
+Move = TypeVar("Move")
+
+
+class OutOfTime(Exception):
+    """Raised by `Budget.spend`, to unwind a search."""
+
+
+@dataclass
+class Budget:
+    """The limits of one search, and the count of what it has used."""
+
+    deadline: float = inf
+    depth: int | None = None
+    rng: Random = field(default_factory=Random)
+    cancelled: Callable[[], bool] = lambda: False
+    clock: Callable[[], float] = time.monotonic
+    nodes: int = 0
+
+    def spend(self, nodes: int = 1) -> None:
+        """Count positions visited. Call it every few milliseconds, so that a search can stop."""
+        self.nodes += nodes
+        if self.clock() >= self.deadline or self.cancelled():
+            raise OutOfTime
+
+    def seconds_left(self) -> float:
+        return self.deadline - self.clock()
+
+
+@dataclass(frozen=True)
+class Verdict(Generic[Move]):
+    """`value` is for the side to move: 1, 0 or -1 if `exact`, else an estimate between them."""
+
+    move: Move
+    value: float
+    exact: bool
+
+
+class Solver(ABC, Generic[Position, Move]):
+    """A search that knows one game. It may keep bounded tables from one call to the next."""
+
+    @abstractmethod
+    def search(self, position: Position, budget: Budget) -> Verdict[Move]:
+        """The best move found in an unfinished position. Never lets `OutOfTime` escape."""
+
+    def close(self) -> None:
+        """Release what the solver holds, such as a process."""

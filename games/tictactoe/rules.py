@@ -1,0 +1,104 @@
+"""The rules of tic-tac-toe. A move is a cell, and a set of cells is an integer's bits."""
+
+from collections.abc import Mapping
+from typing import Annotated, ClassVar, NamedTuple
+
+from msgspec import Meta
+from msgspec.structs import replace
+
+from glowboard.games import Game, GameOptions, Outcome, Piece, Preset
+from glowboard.games.lines import bits, line_masks
+
+Length = Annotated[int, Meta(ge=3, le=19)]
+
+CROSS = (
+    ("#.#", ".#.", "#.#"),
+    ("#..#", ".##.", ".##.", "#..#"),
+    ("#...#", ".#.#.", "..#..", ".#.#.", "#...#"),
+    ("#.....#", ".#...#.", "..#.#..", "...#...", "..#.#..", ".#...#.", "#.....#"),
+)
+NOUGHT = (
+    ("###", "#.#", "###"),
+    (".##.", "#..#", "#..#", ".##."),
+    (".###.", "#...#", "#...#", "#...#", ".###."),
+    ("..###..", ".#...#.", "#.....#", "#.....#", "#.....#", ".#...#.", "..###.."),
+)
+
+
+class Size(GameOptions, frozen=True):
+    width: Annotated[Length, Meta(title="Width")] = 3
+    height: Annotated[Length, Meta(title="Height")] = 3
+    k: Annotated[Length | None, Meta(title="In a row")] = None
+
+
+class Marks(NamedTuple):
+    """`won` holds the cells of every completed line."""
+
+    crosses: int = 0
+    noughts: int = 0
+    won: int = 0
+
+
+class TicTacToe(Game[Marks, int]):
+    id = "tictactoe"
+    title = "Tic-tac-toe"
+    sides = ("X", "O")
+    options_type = Size
+    presets = (
+        Preset("Tic-tac-toe 3×3", {"width": 3, "height": 3}),
+        Preset("Tic-tac-toe 4×4", {"width": 4, "height": 4}),
+        Preset("Tic-tac-toe 5×5", {"width": 5, "height": 5, "k": 4}),
+    )
+    pieces: ClassVar[Mapping[str, Piece]] = {
+        "X": Piece("cross", "X", CROSS),
+        "O": Piece("nought", "O", NOUGHT),
+    }
+
+    def __init__(self, options: Size) -> None:
+        self.width, self.height = options.width, options.height
+        self.k = options.k or min(self.width, self.height, 5)
+        if self.k > (longer := max(self.width, self.height)):
+            raise ValueError(f"k must be 3 to {longer}, the longer side, not {self.k}")
+        super().__init__(replace(options, k=self.k))
+        self.size = self.width * self.height
+        self.full = (1 << self.size) - 1
+        self.lines = line_masks(self.width, self.height, self.k)
+        self.lines_through: list[list[int]] = [[] for _ in range(self.size)]
+        for line in self.lines:
+            for cell in bits(line):
+                self.lines_through[cell].append(line)
+
+    def start(self) -> Marks:
+        return Marks()
+
+    def to_move(self, position: Marks) -> int:
+        return (position.crosses | position.noughts).bit_count() % 2
+
+    def legal_moves(self, position: Marks) -> list[int]:
+        taken = position.crosses | position.noughts
+        return [cell for cell in range(self.size) if not taken >> cell & 1]
+
+    def play(self, position: Marks, move: int) -> Marks:
+        side = self.to_move(position)
+        mine, won = position[side] | 1 << move, 0
+        for line in self.lines_through[move]:
+            if mine & line == line:
+                won |= line
+        return Marks(position.crosses, mine, won) if side else Marks(mine, position.noughts, won)
+
+    def outcome(self, position: Marks) -> Outcome | None:
+        if position.won:
+            return Outcome(1 - self.to_move(position), "line", tuple(bits(position.won)))
+        if position.crosses | position.noughts == self.full:
+            return Outcome(None, "full")
+        return None
+
+    def cells(self, position: Marks) -> list[tuple[int, str] | None]:
+        crosses, noughts, _ = position
+        return [
+            (0, "X") if crosses >> cell & 1 else (1, "O") if noughts >> cell & 1 else None
+            for cell in range(self.size)
+        ]
+
+    def move_text(self, move: int) -> str:
+        return self.cell_name(move)

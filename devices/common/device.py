@@ -1,0 +1,50 @@
+"""How a type of device presents itself to the command line."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, Generic, Literal, NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from glowboard.devices.common.session import Session
+
+Settings = TypeVar("Settings", bound=Struct)
+
+
+class Finding(NamedTuple):
+    """One line of `glowboard doctor`: what it saw and, unless all is well, what to do."""
+
+    level: Literal["ok", "warning", "fault"]
+    text: str
+    advice: str = ""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Device(Generic[Settings]):
+    """The value of a `glowboard.devices` entry point. Importing it must load no hardware library.
+
+    settings: a msgspec struct for the device's section, every field with a default.
+    run: serves until `session.running` is false. `UserError` means that it can never start.
+    pins: the pins in use, by what each is for. Devices may share one only as a bus line, whose
+        purpose starts with "I2C ".
+    needs_root: whether these settings work only as root.
+    checks: findings for `doctor`.
+    test: a wiring pattern or an echo for `doctor --test`, until `session.running` is false.
+    many_tables: whether one process can serve several tables.
+    needs_section: whether its defaults are of no use without a settings file.
+    needs_terminal: whether it takes over the terminal.
+    """
+
+    settings: type[Settings]
+    role: Literal["display", "controller", "ai"]
+    run: Callable[[Settings, Session], None]
+    pins: Callable[[Settings], Mapping[str, str]] = lambda _: {}
+    needs_root: Callable[[Settings], bool] = lambda _: False
+    checks: Callable[[Settings], Iterable[Finding]] = lambda _: ()
+    test: Callable[[Settings, Session], None] | None = None
+    many_tables: bool = False
+    needs_section: bool = False
+    needs_terminal: bool = False
+
+
+AnyDevice = Device[Any]

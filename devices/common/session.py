@@ -1,0 +1,195 @@
+"""A running device's line to its tables."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, Self
+
+from msgspec.structs import replace
+from paho.mqtt.client import topic_matches_sub
+
+from glowboard.devices.common.tracker import Tracker, View
+from glowboard.protocol.announcer import Announcer
+from glowboard.protocol.broker import BrokerSettings
+from glowboard.protocol.connection import Message
+from glowboard.protocol.inputs import AnyInput, Button, Press, Sync
+from glowboard.protocol.link import Link
+from glowboard.protocol.messages import Presence, encode
+from glowboard.protocol.topics import ANY, Topics
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.1
+
+
+class Session:
+    """Keeps the device connected and announced, on a thread of its own.
+
+    The device comes online when it calls `start`, or first waits: do that once it can serve.
+    Callbacks run on the session's thread and must be quick. Every method is thread-safe.
+    """
+
+    def __init__(
+        self,
+        broker: BrokerSettings,
+        device_id: str,
+        role: str,
+        tables: Sequence[str],
+        data: Path,
+        game_files: Sequence[Path] = (),
+    ) -> None:
+        self.id = device_id
+        self.tables = tuple(tables)
+        self.table = self.tables[0]
+        self.data = data
+        self.game_files = tuple(game_files)
+        self.topics = Topics(broker.prefix)
+        self.running = True
+        self.connections = 0
+        now = time.monotonic()
+        presence = Presence(online=True, role=role, tables=self.tables)
+        own_topic = self.topics.device(device_id)
+        self._announcer = Announcer(own_topic, f"a device called '{device_id}'", presence, now)
+        self._tracker = Tracker(self.tables, now)
+        self._views = {table: self._tracker.view(table) for table in self.tables}
+        self._watchers: list[Callable[[str, View], None]] = []
+        self._listeners: list[tuple[str, Callable[[Message], None]]] = []
+        self._changed = threading.Event()
+        self._failure: Exception | None = None
+        self._thread = threading.Thread(target=self._serve, name="session", daemon=True)
+        self._starting = threading.Lock()
+        self._closing = False
+        self.link = Link(
+            broker,
+            f"{device_id}-{self._announcer.instance}",
+            [own_topic, self.topics.engine(ANY), *map(self.topics.state, self.tables)],
+            self._announcer.will,
+            self._greet,
+        )
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.stop()
+        self._closing = True
+        if self._thread.ident is not None:
+            self._thread.join(timeout=3)
+        if self._failure:
+            raise self._failure
+
+    def start(self) -> None:
+        if self._starting.acquire(blocking=False):
+            self._thread.start()
+
+    def stop(self) -> None:
+        """Ask the device to finish."""
+        self.running = False
+        self._changed.set()
+
+    def wait(self, seconds: float | None = None) -> bool:
+        """Sleep until a view changes, `wake` is called or time is up. Returns `running`."""
+        self.start()
+        if self.running and self._changed.wait(seconds):
+            self._changed.clear()
+        return self.running
+
+    def wake(self) -> None:
+        self._changed.set()
+
+    def view(self, table: str | None = None) -> View:
+        """The newest view. It stays the same object until something changes."""
+        return self._views[table or self.table]
+
+    def watch(self, callback: Callable[[str, View], None]) -> None:
+        """Be told of every change of view, with its table."""
+        self._watchers.append(callback)
+
+    def listen(self, topic_filter: str, callback: Callable[[Message], None]) -> None:
+        """Be given the messages on more topics."""
+        subscribed = any(topic_filter == each for each, _ in self._listeners)
+        self._listeners.append((topic_filter, callback))
+        if not subscribed:
+            self.link.subscribe(topic_filter)
+
+    def announce(self, **fields: Any) -> None:
+        """Change fields of this device's presence."""
+        with self.link.batch():
+            self._announcer.presence = replace(self._announcer.presence, **fields)
+            self._beat()
+
+    def send(self, message: AnyInput, table: str | None = None) -> bool:
+        """Send an input now or never. Returns whether the broker was there."""
+        return self.link.publish(self.topics.input(table or self.table, self.id), encode(message))
+
+    def press(self, button: Button) -> bool:
+        """Press a button for the turn on show. Dropped while the broker or engine is gone."""
+        state = self.view().live
+        return state is not None and self.send(Press(button, turn=state.turn))
+
+    def _serve(self) -> None:
+        try:
+            while not self._closing:
+                self._step()
+        except Exception as error:
+            self._failure = error
+            self.stop()
+        finally:
+            self.link.close(self._announcer.will)
+
+    def _step(self) -> None:
+        messages = self.link.poll(_POLL_SECONDS)
+        now = time.monotonic()
+        if not self.link.connected:
+            self._tracker.disconnect()
+        for message in messages:
+            self._hear(message, now)
+        for table in self._tracker.tick(now):
+            self.send(Sync(), table)
+        self._refresh(self.tables)
+        if self.link.connected:
+            self._announcer.check_echo(now)
+            if self._announcer.is_due(now):
+                self._beat()
+
+    def _hear(self, message: Message, now: float) -> None:
+        route = self.topics.route(message.topic)
+        self._tracker.hear(route, message, now)
+        if route.kind == "state" and route.table in self._views:
+            self._refresh([route.table])
+        if message.topic == self._announcer.topic and self._announcer.must_repeat(message, now):
+            self._beat()
+        for topic_filter, callback in self._listeners:
+            if topic_matches_sub(topic_filter, message.topic):
+                _guarded(callback, message)
+
+    def _refresh(self, tables: Sequence[str]) -> None:
+        for table in tables:
+            view, before = self._tracker.view(table), self._views[table]
+            if view.state is not before.state or view.trouble != before.trouble:
+                self._views[table] = view
+                self._changed.set()
+                for watcher in self._watchers:
+                    _guarded(watcher, table, view)
+
+    def _greet(self) -> None:
+        now = time.monotonic()
+        self.connections += 1
+        self._tracker.connect(now)
+        self._announcer.expect_echo(now)
+        self._beat()
+
+    def _beat(self) -> None:
+        with self.link.batch():
+            payload = self._announcer.beat(time.monotonic())
+            self.link.publish(self._announcer.topic, payload, retain=True)
+
+
+def _guarded(callback: Callable[..., None], *arguments: object) -> None:
+    """One message that a device cannot handle must not deafen it to the rest."""
+    try:
+        callback(*arguments)
+    except Exception:
+        log.exception("could not handle a message")

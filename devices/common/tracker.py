@@ -1,0 +1,87 @@
+"""What a device knows of its tables, from the messages that it has heard. Time is passed in."""
+
+from collections.abc import Iterable
+from typing import Literal, NamedTuple
+
+from glowboard.protocol.connection import Message
+from glowboard.protocol.messages import decode
+from glowboard.protocol.roster import Roster
+from glowboard.protocol.state import State
+from glowboard.protocol.topics import Route
+
+SYNC_SECONDS = 1.0
+_MAX_SYNC_SECONDS = 30.0
+
+
+class View(NamedTuple):
+    """A table as a device sees it. With no `trouble`, there is always a current `state`."""
+
+    state: State | None
+    trouble: Literal["broker", "engine"] | None
+
+    @property
+    def live(self) -> State | None:
+        """The state, unless the broker or the engine is gone."""
+        return None if self.trouble else self.state
+
+
+class Tracker:
+    def __init__(self, tables: Iterable[str], now: float) -> None:
+        self._states: dict[str, State | None] = dict.fromkeys(tables)
+        self._engines = Roster(now)
+        self._connected = False
+        self._ever_connected = False
+        self._unconfirmed: set[str] = set()
+        self._heard_live: set[str] = set()
+        self._sync_at = now
+        self._sync_pause = SYNC_SECONDS
+
+    def view(self, table: str) -> View:
+        state = self._states[table]
+        if not self._connected:
+            return View(state, "broker")
+        if state is None or not self._is_served(state):
+            return View(state, "engine")
+        return View(state, None)
+
+    def connect(self, now: float) -> None:
+        # After an outage a cluster may replay a stale state, so only a live one will do.
+        self._unconfirmed = set(self._states) if self._ever_connected else set()
+        self._connected = self._ever_connected = True
+        self._heard_live.clear()
+        self._engines = Roster(now)
+        self._sync_pause = SYNC_SECONDS
+        self._sync_at = now + SYNC_SECONDS
+
+    def disconnect(self) -> None:
+        self._connected = False
+
+    def hear(self, route: Route, message: Message, now: float) -> None:
+        if route.kind == "engine":
+            self._engines.hear(route.id, message.payload, now)
+        elif route.kind == "state" and route.table in self._states:
+            state = decode(message.payload, State)
+            if state is not None:
+                self._states[route.table] = state
+                if not message.retained:
+                    self._heard_live.add(route.table)
+                    self._unconfirmed.discard(route.table)
+
+    def tick(self, now: float) -> list[str]:
+        """Pass the time, and return the tables whose state should be asked for."""
+        self._engines.expire(now)
+        if not self._connected or now < self._sync_at:
+            return []
+        self._sync_pause = min(2 * self._sync_pause, _MAX_SYNC_SECONDS)
+        self._sync_at = now + self._sync_pause
+        return [
+            table
+            for table in self._states
+            if table in self._unconfirmed or self.view(table).trouble
+        ]
+
+    def _is_served(self, state: State) -> bool:
+        if presence := self._engines.presence(state.engine):
+            return presence.online
+        # The broker has lost the engine's retained presence; a live state proves it is there.
+        return state.table in self._heard_live

@@ -1,0 +1,59 @@
+"""What the tests need from the machine: programs, data, ports and patience."""
+
+import os
+import random
+import shutil
+import socket
+import time
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parents[2]
+DATA = Path(os.environ.get("GLOWBOARD_TEST_DATA", ROOT.parent / "shared" / "data"))
+PATIENCE_SECONDS = 30
+
+_ports = random.SystemRandom()
+
+
+def find_program(name):
+    return shutil.which(name, path=f"{os.environ['PATH']}:/usr/sbin:/usr/games")
+
+
+def program(name):
+    """The path of a program, or skip the test."""
+    return find_program(name) or pytest.skip(f"{name} is not installed")
+
+
+def data_file(name):
+    """The path of a reference data file, or skip the test."""
+    if not (DATA / name).exists():
+        pytest.skip(f"the reference data {name} is not in GLOWBOARD_TEST_DATA")
+    return DATA / name
+
+
+def free_port():
+    """Below the kernel's own range, so that no outgoing connection takes it before we do."""
+    while True:
+        port = _ports.randrange(10_000, 32_000)
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            return port
+
+
+def is_listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def wait_for(condition, what="the condition", seconds=PATIENCE_SECONDS):
+    """Return the condition's first true value."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        if time.monotonic() > deadline:
+            raise AssertionError(f"gave up waiting for {what}")
+        time.sleep(0.005)
+    return value

@@ -1,0 +1,78 @@
+"""The pure engine, played by hand on a clock that the test advances."""
+
+import json
+
+from glowboard.engine.context import Context
+from glowboard.engine.inputs import apply
+from glowboard.engine.restore import open_table
+from glowboard.engine.settings import TableSettings, house_rules
+from glowboard.engine.timers import tick
+from glowboard.engine.view import state_of
+from glowboard.games.library import Library
+from glowboard.protocol.errors import Refusal
+from glowboard.protocol.inputs import read_input
+from glowboard.protocol.roster import Roster
+
+
+class PlayedTable:
+    """`state` is what the engine would publish. Inputs come from `buttons` unless `by` is given."""
+
+    def __init__(self, games=(), record=None, **settings):
+        self.now = 0.0
+        self.events = []
+        self.finished = []
+        self.roster = Roster(self.now)
+        self.library = Library(games=games)
+        self.house = house_rules("main", TableSettings(**settings), self.library)
+        self.table = open_table(record, self.context)
+
+    @property
+    def context(self):
+        return Context(self.house, self.library, self.roster, self.now)
+
+    @property
+    def state(self):
+        return state_of(self.table, self.context, engine="engine", seq=0)
+
+    def send(self, type, by="buttons", **fields):
+        """Send an input that must be accepted."""
+        message = read_input(json.dumps({"type": type, **fields}).encode())
+        sender = f"{by}/{message.guest}" if message.guest else by
+        self._take(apply(self.table, message, sender, self.context))
+        return self.state
+
+    def refusal(self, type, by="buttons", **fields):
+        """Send an input that must be refused, and return the error code."""
+        try:
+            self.send(type, by, **fields)
+        except Refusal as refusal:
+            return refusal.code
+        raise AssertionError(f"{type} {fields} was accepted")
+
+    def press(self, *buttons, by="buttons"):
+        return [self.send("press", by, button=button) for button in buttons][-1]
+
+    def choose(self, *choices, by="buttons"):
+        """Pick menu items or choices by name."""
+        return [self.send("pick", by, choice=choice) for choice in choices][-1]
+
+    def play(self, *moves, by="buttons"):
+        return [self.send("move", by, move=move) for move in moves][-1]
+
+    def advance(self, seconds):
+        self.now += seconds
+        self.roster.expire(self.now)
+        self._take(tick(self.table, self.context))
+        return self.state
+
+    def announce(self, device, **presence):
+        self.roster.hear(device, json.dumps({"online": True, **presence}).encode(), self.now)
+        return self.advance(0)
+
+    def add_ai(self, device="ai"):
+        return self.announce(device, role="ai", tables=["main"], games=self.library.names())
+
+    def _take(self, step):
+        self.table = step.table
+        self.events += step.events
+        self.finished += [step.finished] if step.finished else []

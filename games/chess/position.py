@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 import chess
 
+FIFTY_MOVES = 100
+
 
 class Setup(NamedTuple):
     """Everything that must be the same for a position to count as repeated."""

@@ -1,15 +1,16 @@
 """The rules of chess. A move is its UCI text, such as `e2e4` or `e7e8q`."""
 
-from typing import Annotated
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 import chess
 from msgspec import Meta
 
-from glowboard.games import Game, GameOptions, Outcome
+from glowboard.games import FinishedGame, Game, GameOptions, Outcome, Solver
+from glowboard.games.chess.evaluation import as_value, centipawns
 from glowboard.games.chess.pieces import PIECES
-from glowboard.games.chess.position import Position, board_at, position_of
+from glowboard.games.chess.position import FIFTY_MOVES, Position, board_at, position_of
 
-FIFTY_MOVES = 100
 PROMOTIONS = {"q": "queen", "r": "rook", "b": "bishop", "n": "knight"}
 
 _HELD = [((0, letter), (1, letter.lower())) for letter in "PNBRQK"]
@@ -99,6 +100,19 @@ class Chess(Game[Position, str]):
         if not board.is_check():
             return []
         return [(_cell(chess.lsb(board.pieces_mask(chess.KING, board.turn))), "check")]
+
+    def evaluate(self, position: Position) -> float:
+        return as_value(centipawns(board_at(position)))
+
+    def solver(self, settings: Mapping[str, Any]) -> Solver[Position, str]:
+        from glowboard.games.chess.solver import ChessSolver
+
+        return ChessSolver(settings)
+
+    def export(self, finished: FinishedGame) -> str:
+        from glowboard.games.chess.pgn import as_pgn
+
+        return as_pgn(board_at(self._start), finished)
 
 
 def _cell(square: chess.Square) -> int:

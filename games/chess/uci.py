@@ -1,0 +1,88 @@
+"""A chess engine in a process of its own, spoken to in UCI."""
+
+import asyncio
+from math import inf
+from typing import TypeVar
+
+import chess.engine
+
+from glowboard.games import Budget, OutOfTime, Verdict
+from glowboard.games.chess.evaluation import as_value
+from glowboard.games.chess.position import Position, board_with_history
+
+Answer = TypeVar("Answer")
+
+START_SECONDS = 10.0
+GRACE_SECONDS = 2.0
+UNLIMITED_SECONDS = 10.0
+LEAST_SECONDS = 0.05
+POLL_SECONDS = 0.01
+
+
+class EngineFault(Exception):
+    """What the engine did wrong, as words that can follow its name."""
+
+
+class UciEngine:
+    """Runs its event loop only while it searches, so it needs no thread and stops when asked."""
+
+    def __init__(self, program: str) -> None:
+        self._program = program
+        self._loop = asyncio.new_event_loop()
+        self._process: asyncio.SubprocessTransport | None = None
+        self._protocol: chess.engine.UciProtocol | None = None
+        self._starting = self._loop.create_task(self._start())
+
+    def search(self, position: Position, budget: Budget) -> Verdict[str]:
+        """Raises `EngineFault`, or `OutOfTime` if the search is cancelled."""
+        protocol = self._wait(self._starting, START_SECONDS, budget)
+        left = budget.seconds_left()
+        seconds = UNLIMITED_SECONDS if left == inf else max(left - POLL_SECONDS, LEAST_SECONDS)
+        board = board_with_history(position)
+        wanted = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE
+        thinking = self._loop.create_task(
+            protocol.play(board, chess.engine.Limit(time=seconds), info=wanted)
+        )
+        try:
+            answer = self._wait(thinking, seconds + GRACE_SECONDS, budget)
+        finally:
+            if thinking.cancel():
+                self._loop.run_until_complete(asyncio.sleep(POLL_SECONDS))  # Lets `stop` be sent.
+        if not answer.move:
+            raise EngineFault("gave no move")
+        budget.nodes += answer.info.get("nodes", 0)
+        score = answer.info["score"].relative if "score" in answer.info else chess.engine.Cp(0)
+        if mate := score.mate():
+            return Verdict(answer.move.uci(), 1 if mate > 0 else -1, exact=True)
+        return Verdict(answer.move.uci(), as_value(score.score() or 0), exact=False)
+
+    def close(self) -> None:
+        self._loop.run_until_complete(self._stop())
+        self._loop.close()
+
+    async def _start(self) -> chess.engine.UciProtocol:
+        self._process, self._protocol = await chess.engine.UciProtocol.popen(self._program)
+        await self._protocol.initialize()
+        return self._protocol
+
+    async def _stop(self) -> None:
+        self._starting.cancel()
+        await asyncio.gather(self._starting, return_exceptions=True)
+        if self._process and self._protocol:
+            self._process.close()
+            await asyncio.wait([self._protocol.returncode], timeout=GRACE_SECONDS)
+
+    def _wait(self, task: asyncio.Task[Answer], seconds: float, budget: Budget) -> Answer:
+        give_up = budget.clock() + seconds
+        while not task.done():
+            if budget.cancelled():
+                raise OutOfTime
+            if budget.clock() > give_up:
+                raise EngineFault("did not answer in time")
+            self._loop.run_until_complete(asyncio.wait([task], timeout=POLL_SECONDS))
+        try:
+            return task.result()
+        except OSError as error:
+            raise EngineFault(f"could not be started ({error.strerror})") from None
+        except chess.engine.EngineError as error:
+            raise EngineFault(f"failed ({error})") from None

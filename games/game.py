@@ -57,6 +57,7 @@ class Game(ABC, Generic[Position, Move]):
     facing: ClassVar[bool] = False
     gravity: ClassVar[bool] = False
     last_move_rgb: ClassVar[tuple[str, str] | None] = None
+    export_format: ClassVar[str | None] = None
 
     width: int
     height: int
@@ -114,7 +115,7 @@ class Game(ABC, Generic[Position, Move]):
         return None
 
     def export(self, finished: FinishedGame) -> str | None:
-        """The game in its own field's format, such as PGN."""
+        """The game in `export_format`, its own field's format, such as `pgn`."""
         return None
 
     def cell_name(self, cell: int) -> str:

@@ -40,6 +40,7 @@ class Chess(Game[Position, str]):
     pieces = PIECES
     checkered = facing = True
     last_move_rgb = ("#8b0000", "#6495ed")
+    export_format = "pgn"
     width = height = 8
 
     def __init__(self, options: Start) -> None:

@@ -1,0 +1,79 @@
+"""`glowboard export`."""
+
+import argparse
+import sys
+from collections.abc import Iterable
+
+from glowboard.cli.flags import identifier
+from glowboard.cli.settings import add_config_flag, add_data_flag, load_settings
+from glowboard.engine.history import finished_games
+from glowboard.games import FinishedGame
+from glowboard.games.library import Library
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.messages import encode
+from glowboard.protocol.text import plain
+
+JSON_LINES = "jsonl"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_flag(parser)
+    add_data_flag(parser)
+    parser.add_argument("--table", type=identifier, metavar="NAME", help="only this table")
+    parser.add_argument("--game", metavar="ID", help="only this game")
+    parser.add_argument(
+        "--format",
+        type=str.lower,
+        default=JSON_LINES,
+        metavar="NAME",
+        help="jsonl (the default), or a game's own format such as pgn, for only those games",
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    """Writes UTF-8 whatever the locale, so that no name is lost."""
+    settings = load_settings(arguments)
+    games = finished_games(settings.data, arguments.table)
+    games = (each for each in games if arguments.game in (None, each.game))
+    if arguments.format == JSON_LINES:
+        written, failed = _write_lines(games), 0
+    else:
+        written, failed = _write_own_format(games, arguments.format, settings.library())
+    if not (written or failed):
+        print(f"There are no games to export in {settings.data}.", file=sys.stderr)
+    return 1 if failed else 0
+
+
+def _write_lines(games: Iterable[FinishedGame]) -> int:
+    written = 0
+    for finished in games:
+        sys.stdout.buffer.write(encode(finished) + b"\n")
+        written += 1
+    return written
+
+
+def _write_own_format(
+    games: Iterable[FinishedGame], name: str, library: Library
+) -> tuple[int, int]:
+    """How many games were written, and how many failed. One that fails stops no other."""
+    formats = {game.id: game.export_format for game in library.available() if game.export_format}
+    if name not in formats.values():
+        known = ", ".join([JSON_LINES, *sorted(set(formats.values()))])
+        problem = f"no installed game writes '{name}': the formats are {known}"
+        raise UserError("; ".join([problem, *library.failures().values()]))
+    written = failed = 0
+    for finished in games:
+        if formats.get(finished.game) != name:
+            continue
+        try:
+            text = library.create(finished.game, finished.options).export(finished)
+            if text is None:
+                raise ValueError("its `export` gave nothing")
+        except Exception as error:
+            which = f"the {finished.game} game that ended {finished.finished_at}"
+            print(plain(f"glowboard: left out {which}: {error}"), file=sys.stderr)
+            failed += 1
+        else:
+            sys.stdout.buffer.write(f"{text}\n\n".encode())
+            written += 1
+    return written, failed

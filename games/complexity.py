@@ -1,0 +1,91 @@
+"""How big a game is: counted if it is small, and otherwise estimated from random games."""
+
+from collections import Counter, defaultdict
+from functools import cache
+from math import comb, factorial, prod
+from random import Random
+from typing import Any, NamedTuple
+
+from glowboard.games.game import AnyGame
+
+SAMPLED_MOVES = 30_000
+LONGEST_SAMPLE = 5_000
+# How many moves a count may try: many if the estimate is small, and a few in case it is wrong.
+SMALL, FULL_EFFORT, TOKEN_EFFORT = 1_000_000, 1_000_000, 20_000
+
+
+class Complexity(NamedTuple):
+    """`games` is the game-tree size, or its leaves. `samples` is 0 if all was counted."""
+
+    branching: float
+    positions: int
+    games: int
+    nodes: int
+    samples: int = 0
+
+
+def analyse(game: AnyGame) -> Complexity:
+    guess = estimate(game, Random(0))
+    return count(game, FULL_EFFORT if guess.positions <= SMALL else TOKEN_EFFORT) or guess
+
+
+def count(game: AnyGame, effort: int) -> Complexity | None:
+    """Walk the game move by move, merging the ways to each position. None past `effort` moves."""
+    ways = {game.start(): 1}
+    choices: dict[Any, int] = {}
+    games = nodes = 0
+    while ways:
+        following: dict[Any, int] = defaultdict(int)
+        for position, paths in ways.items():
+            moves = () if game.outcome(position) else game.legal_moves(position)
+            if (effort := effort - len(moves)) < 0:
+                return None
+            choices[position] = len(moves)
+            nodes += paths
+            games += 0 if moves else paths
+            for move in moves:
+                following[game.play(position, move)] += paths
+        ways = following
+    unfinished = sum(map(bool, choices.values()))
+    return Complexity(sum(choices.values()) / unfinished, len(choices), games, nodes)
+
+
+def estimate(game: AnyGame, rng: Random) -> Complexity:
+    """The tree is Knuth's estimate: a random game stands for the product of its choices.
+
+    Positions are the ways to lay out each set of pieces that those games met.
+    """
+    stock: set[frozenset[tuple[Any, int]]] = set()
+    samples = turns = choices = games = nodes = 0
+    while turns < SAMPLED_MOVES:
+        position, weight = game.start(), 1
+        for _ in range(LONGEST_SAMPLE):
+            nodes += weight
+            stock.add(frozenset(Counter(filter(None, game.cells(position))).items()))
+            if game.outcome(position):
+                break
+            moves = game.legal_moves(position)
+            turns, choices, weight = turns + 1, choices + len(moves), weight * len(moves)
+            position = game.play(position, rng.choice(moves))
+        samples, games = samples + 1, games + weight
+    layouts = sum(_layouts(game, [number for _, number in pieces]) for pieces in stock)
+    nodes //= samples
+    return Complexity(choices / turns, min(layouts, nodes), games // samples, nodes, samples)
+
+
+def _layouts(game: AnyGame, numbers: list[int]) -> int:
+    """The boards that hold so many pieces of each kind."""
+    total = sum(numbers)
+    if game.gravity:
+        shapes = _stacks(game.width, game.height, total)
+    else:
+        shapes = comb(game.width * game.height, total)
+    return shapes * factorial(total) // prod(map(factorial, numbers))
+
+
+@cache
+def _stacks(columns: int, height: int, pieces: int) -> int:
+    """The ways to share pieces among columns."""
+    if columns == 0:
+        return int(pieces == 0)
+    return sum(_stacks(columns - 1, height, pieces - own) for own in range(min(height, pieces) + 1))

@@ -1,0 +1,82 @@
+"""The loop that every display runs: draw the newest state, send it out, and mirror it."""
+
+import time
+from collections.abc import Callable, Sequence
+from math import inf
+from typing import Generic, NamedTuple, TypeVar
+
+from glowboard.devices.common.output import Driver, Output
+from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.session import Session
+from glowboard.protocol.messages import Mirror, encode
+
+Frame = TypeVar("Frame")
+
+MIRROR_GAP_SECONDS = 1 / 29  # a little under the protocol's 30 a second
+ASLEEP_SECONDS = 0.5  # well within the silence after which WLED returns to its own effect
+
+
+class Display(NamedTuple, Generic[Frame]):
+    """A virtual display has no `connect`, and one that publishes no mirror has no `mirror`."""
+
+    draw: Callable[[Scene, float], Frame]
+    dark: Frame
+    frames_a_second: float
+    connect: Callable[[], Driver[Frame]] | None
+    mirror: Callable[[Frame], Mirror] | None
+
+
+class MirrorFeed:
+    """Publishes on change, and again to a broker that may have lost the retained copy."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._topic = session.topics.mirror(session.table, session.id)
+        self._sent: tuple[Mirror, int] | None = None
+        self._sent_at = -inf
+
+    def wait_at(self, now: float) -> float:
+        return max(0.0, self._sent_at + MIRROR_GAP_SECONDS - now)
+
+    def send(self, mirror: Mirror, now: float) -> None:
+        news = mirror, self._session.connections
+        if news != self._sent and self._session.link.publish(
+            self._topic, encode(mirror), retain=True, qos=0
+        ):
+            self._sent, self._sent_at = news, now
+
+
+def serve(display: Display[Frame], session: Session) -> None:
+    """Show the table until the session ends, and then go dark."""
+    feed = MirrorFeed(session)
+    scene = Scene()
+    with Output(display.connect, display.dark) as output:
+        due = time.monotonic()
+        while session.wait(max(0.0, due - time.monotonic())):
+            now = time.monotonic()
+            scene = scene.following(session.view(), now)
+            frame = display.draw(scene, now)
+            if display.mirror and not feed.wait_at(now):
+                feed.send(display.mirror(frame), now)
+            output.show(frame, now)
+            period = ASLEEP_SECONDS if scene.asleep else 1 / display.frames_a_second
+            # Keep the beat through an early frame, but never hurry to make up for late ones.
+            due = max(due + period, now) if now >= due else min(due, now + period)
+    if display.mirror:
+        time.sleep(feed.wait_at(time.monotonic()))
+        feed.send(display.mirror(display.dark), time.monotonic())
+
+
+def show_pattern(
+    display: Display[Frame], frames: Sequence[Frame], seconds: float, session: Session
+) -> None:
+    """Show each frame in turn for so long. Never starts the session, so it needs no broker."""
+    if display.connect is None:
+        print("This display is virtual: set its driver to see the pattern on real hardware.")
+        return
+    with Output(display.connect, display.dark) as output:
+        began = time.monotonic()
+        while session.running:
+            now = time.monotonic()
+            output.show(frames[int((now - began) / seconds) % len(frames)], now)
+            time.sleep(0.05)

@@ -1,0 +1,60 @@
+"""Wording for displays that have little room and only ASCII."""
+
+from functools import lru_cache
+from math import ceil
+
+from anyascii import anyascii
+
+from glowboard.protocol.cells import cell_indices
+from glowboard.protocol.state import Menu, Notice, State
+
+MAX_TEXT = 200
+HOLD_SECONDS = 1.0
+TROUBLES = {"broker": "No broker", "engine": "No engine"}
+
+_NOTICES = {"computer_away": "No computer", "storage": "Not saved", "game": "Game fault"}
+# The common LCD ROM has a yen sign and an arrow in place of the last two.
+_STAND_INS = dict.fromkeys([*range(32), 127], " ") | {ord("\\"): "/", ord("~"): "-"}
+
+
+@lru_cache(maxsize=256)
+def to_ascii(text: str) -> str:
+    spelt = anyascii(text[:MAX_TEXT].replace("×", "x"))[:MAX_TEXT].translate(_STAND_INS)
+    return spelt if spelt.strip() or not text.strip() else "?"
+
+
+def notice_label(notice: Notice) -> str:
+    return _NOTICES.get(notice.kind, "Fault")
+
+
+def menu_detail(menu: Menu) -> str:
+    return menu.details[menu.index] if menu.details else ""
+
+
+def menu_lines(menu: Menu) -> tuple[str, ...]:
+    """What a display of pixels must say of a menu. The start of it is seen soonest."""
+    item = menu.items[menu.index]
+    if menu.kind == "phone":
+        return menu.title, item
+    extra = menu.title if menu.kind == "confirm" else menu_detail(menu)
+    return (item, extra) if extra else (item,)
+
+
+def word_in_focus(state: State) -> str | None:
+    """The pick under the cursor, if it is no cell."""
+    is_cell = state.cursor in cell_indices(state.board.width, state.board.height)
+    return None if is_cell else state.cursor
+
+
+def score(state: State) -> str:
+    return "-".join(str(player.score) for player in state.players)
+
+
+def scroll_seconds(overflow: int, step: int, rate: float) -> float:
+    """How long it takes to show a text that is `overflow` too long, with a rest at each end."""
+    return 2 * HOLD_SECONDS + ceil(max(overflow, 0) / step) / rate
+
+
+def scroll_offset(overflow: int, step: int, rate: float, elapsed: float) -> int:
+    moving = elapsed % scroll_seconds(overflow, step, rate) - HOLD_SECONDS
+    return max(0, min(overflow, step * ceil(moving * rate)))

@@ -1,0 +1,33 @@
+"""What `glowboard doctor` finds out about an LCD."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack
+
+from glowboard.devices.common import pi
+from glowboard.devices.common.device import Finding
+from glowboard.devices.common.pi_checks import check_bus, check_gpio, check_pi, until_unavailable
+from glowboard.devices.lcd.hd44780 import no_answer
+from glowboard.devices.lcd.settings import LcdSettings
+
+
+@until_unavailable
+def checks(settings: LcdSettings) -> Iterator[Finding]:
+    if settings.driver == "virtual":
+        return
+    yield check_pi("adafruit_character_lcd.character_lcd", "adafruit_pcf8574")
+    if settings.driver == "parallel":
+        yield check_gpio()
+        return
+    yield check_bus("I2C")
+    with ExitStack() as closing:
+        found = pi.open_bus("I2C", closing).scan()
+    address = settings.i2c_address
+    if address not in found:
+        raise no_answer(address, found)
+    yield Finding("ok", f"something answers at the LCD's address, {address:#04x}")
+    if settings.driver == "mcp23008" and address in (0x27, 0x3F):
+        yield Finding(
+            "warning",
+            f"{address:#04x} is the usual address of a PCF8574 backpack",
+            'If the LCD shows nothing, set driver = "pcf8574"',
+        )

@@ -1,0 +1,48 @@
+"""Making text fit a line."""
+
+from collections.abc import Sequence
+
+from glowboard.devices.common.words import scroll_offset, scroll_seconds, to_ascii
+
+# Liquid crystal is slow: a few large steps read better than many small ones.
+_STEP, _STEPS_A_SECOND = 2, 2.5
+
+
+def short_name(name: str, room: int) -> str:
+    """`Player 1` becomes `P1`, and `Ada Lovelace` becomes `Ada`, before anything is cut."""
+    name = to_ascii(name).strip()
+    first, *rest = name.split() or [""]
+    if len(name) <= room:
+        return name
+    if rest and rest[-1].isdigit():
+        return (first[0] + rest[-1])[:room]
+    return first[: max(room, 0)]
+
+
+def named(template: str, name: str, width: int) -> str:
+    """Put as much of a name into `{}` as the line has room for."""
+    return template.replace("{}", short_name(name, width - len(template) + 2), 1)
+
+
+def spread(left: str, right: str, width: int) -> str:
+    """One text at each end. The result is too long if they do not fit."""
+    left, right = to_ascii(left), to_ascii(right)
+    return f"{left} {right.rjust(width - len(left) - 1)}" if right else left
+
+
+def window(text: str, width: int, elapsed: float) -> str:
+    """The part of a text that is in sight as it scrolls."""
+    text = to_ascii(text)
+    start = scroll_offset(len(text) - width, _STEP, _STEPS_A_SECOND, elapsed)
+    return text[start : start + width].ljust(width)
+
+
+def in_turn(pages: Sequence[str], width: int, elapsed: float) -> str:
+    """Show each page for as long as it takes to read."""
+    spans = [scroll_seconds(len(to_ascii(page)) - width, _STEP, _STEPS_A_SECOND) for page in pages]
+    elapsed %= sum(spans) or 1
+    for page, span in zip(pages, spans, strict=True):
+        if elapsed < span:
+            return window(page, width, elapsed)
+        elapsed -= span
+    return " " * width

@@ -1,0 +1,43 @@
+"""The `[devices.lcd]` section."""
+
+from typing import Annotated, Literal
+
+from msgspec import Meta, Struct
+
+from glowboard.devices.common import pi
+from glowboard.devices.common.pins import Pin
+
+MAX_CHARACTERS = 80
+USUAL_ADDRESSES = {"pcf8574": 0x27, "mcp23008": 0x20}
+
+
+class LcdSettings(Struct, frozen=True):
+    driver: Literal["virtual", "parallel", "mcp23008", "pcf8574"] = "virtual"
+    columns: Annotated[int, Meta(ge=16, le=40)] = 16
+    rows: Literal[2, 4] = 2
+    address: Annotated[int, Meta(ge=0x08, le=0x77)] | None = None
+    rs: Pin = Pin(22)
+    en: Pin = Pin(17)
+    d4: Pin = Pin(25)
+    d5: Pin = Pin(24)
+    d6: Pin = Pin(23)
+    d7: Pin = Pin(27)
+    backlight: Pin | None = None
+    backlight_inverted: bool = False
+    refresh_seconds: Annotated[float, Meta(ge=0)] = 15.0
+    mirror: bool | None = None
+
+    def __post_init__(self) -> None:
+        if self.columns * self.rows > MAX_CHARACTERS:
+            raise ValueError(f"an LCD of {self.rows} rows has at most 20 columns")
+
+    @property
+    def i2c_address(self) -> int:
+        return self.address or USUAL_ADDRESSES[self.driver]
+
+    def pins(self) -> dict[str, Pin]:
+        if self.driver != "parallel":
+            return pi.I2C_PINS if self.driver in USUAL_ADDRESSES else {}
+        lines = {"RS": self.rs, "E": self.en, "D4": self.d4, "D5": self.d5, "D6": self.d6}
+        lines |= {"D7": self.d7, "backlight": self.backlight} if self.backlight else {"D7": self.d7}
+        return {f"LCD {name}": pin for name, pin in lines.items()}

@@ -1,0 +1,120 @@
+"""What `glowboard doctor` finds out about a grid."""
+
+import os
+import re
+from collections.abc import Iterator
+
+from glowboard.devices.common import pi
+from glowboard.devices.common.device import Finding
+from glowboard.devices.common.pi_checks import (
+    check_bus,
+    check_gpio,
+    check_pi,
+    system_file,
+    until_unavailable,
+)
+from glowboard.devices.neopixel_grid import power, strips, wled
+from glowboard.devices.neopixel_grid.settings import GridSettings
+from glowboard.devices.neopixel_grid.wiring import wiring_of
+
+_CONFIG = "/boot/firmware/config.txt"
+
+
+@until_unavailable
+def checks(settings: GridSettings) -> Iterator[Finding]:
+    if settings.driver == "virtual":
+        return
+    yield check_power(settings)
+    if settings.driver == "wled":
+        yield _check_wled(settings)
+        return
+    if settings.driver == "spi":
+        yield check_pi("neopixel_spi")
+    else:
+        back_end = strips.load_gpio_back_end(settings.pin)
+        yield check_pi("neopixel")
+        yield Finding("ok", f"the NeoPixel back end for this model, {back_end}, is installed")
+        yield check_gpio()
+        if back_end == "PIO":
+            yield _check_pio()
+            return
+    yield from _check_spi(settings) if settings.uses_spi else _check_dma(settings)
+
+
+def check_power(settings: GridSettings) -> Finding:
+    leds, limit = len(wiring_of(settings).sources), settings.max_milliamps
+    white = leds * (power.IDLE_MILLIAMPS + 3 * power.CHANNEL_MILLIAMPS * settings.brightness)
+    if not limit:
+        return Finding(
+            "warning",
+            f"the current limit is off, and {leds} LEDs could draw {white:.0f} mA",
+            "Set max_milliamps to what the LEDs' supply can give",
+        )
+    if limit < (least := power.least_milliamps(leds)):
+        return Finding(
+            "fault",
+            f"{leds} LEDs draw up to {least} mA at their dimmest, but max_milliamps is {limit}",
+            f"Give the LEDs their own 5 V supply, and raise max_milliamps to {3 * leds} or more",
+        )
+    return Finding("ok", f"{leds} LEDs draw at most {min(limit, white):.0f} mA of {limit} mA")
+
+
+def _check_wled(settings: GridSettings) -> Finding:
+    try:
+        _, address = wled.find(settings.host, settings.port)
+    except OSError as error:
+        return Finding("fault", str(error), "Set host to the address that the WLED app shows")
+    return Finding("ok", f"frames go to {address[0]}, UDP port {settings.port}; WLED never answers")
+
+
+def _check_pio() -> Finding:
+    node = pi.ROOT / "dev/pio0"
+    if not node.exists():
+        return Finding("fault", "there is no /dev/pio0", strips.PIO_ADVICE)
+    if not os.access(node, os.R_OK | os.W_OK):
+        return Finding("fault", "this user may not use /dev/pio0", strips.PIO_ADVICE)
+    return Finding("ok", "this user may use /dev/pio0")
+
+
+def _check_spi(settings: GridSettings) -> Iterator[Finding]:
+    yield check_bus("SPI")
+    needed = strips.spi_bytes(settings, len(wiring_of(settings).sources))
+    size = int(system_file("sys/module/spidev/parameters/bufsiz") or 4096)
+    text = f"a frame takes {needed} bytes, and the SPI buffer holds {size}"
+    yield (
+        Finding("ok", text)
+        if needed <= size
+        else Finding("fault", text, strips.spi_buffer_advice(needed))
+    )
+    if re.search("Pi (3|Zero)", pi.model().name) and not _configured("core_freq=250"):
+        yield Finding(
+            "warning",
+            "on this model the SPI clock changes with the load, which garbles the colours",
+            f"Add core_freq=250 to {_CONFIG}, then reboot",
+        )
+
+
+def _check_dma(settings: GridSettings) -> Iterator[Finding]:
+    if os.geteuid() == 0:
+        yield Finding("ok", f"NeoPixels on {settings.pin} need root, and this is root")
+    else:
+        advice = f"{strips.ROOT_ADVICE}. The unit from 'glowboard service' has root already"
+        yield Finding("warning", f"NeoPixels on {settings.pin} need root", advice)
+    if settings.pin == strips.PCM_PIN:
+        clashes, rival = _configured("dtparam=i2s=on"), "I2S audio"
+        advice = f"Remove dtparam=i2s=on from {_CONFIG}, then reboot"
+    else:
+        clashes, rival = "snd_bcm2835" in system_file("proc/modules"), "on-board audio"
+        advice = (
+            f"Set dtparam=audio=off in {_CONFIG}, put 'blacklist snd_bcm2835' in "
+            "/etc/modprobe.d/no-audio.conf, then reboot"
+        )
+    if clashes:
+        yield Finding("fault", f"{rival} is on, and garbles NeoPixels on {settings.pin}", advice)
+    else:
+        yield Finding("ok", f"{rival} is off")
+
+
+def _configured(line: str) -> bool:
+    config = system_file(_CONFIG[1:], "boot/config.txt")
+    return any(each.partition("#")[0].strip() == line for each in config.splitlines())

@@ -1,0 +1,114 @@
+"""The ends of games and matches: four animations, told apart by their motion as well as colour."""
+
+from functools import lru_cache
+from math import hypot
+
+from glowboard.devices.common import font
+from glowboard.devices.common.words import score
+from glowboard.devices.neopixel_grid.board import BoardPainter
+from glowboard.devices.neopixel_grid.canvas import Canvas, scale_in
+from glowboard.devices.neopixel_grid.colors import (
+    BLACK,
+    GOLD,
+    RED,
+    WHITE,
+    Rgb,
+    dim,
+    mix,
+    seat_color,
+    wave,
+)
+from glowboard.devices.neopixel_grid.layout import Panel, Pixels
+from glowboard.devices.neopixel_grid.playing import BORDER_PEAK
+from glowboard.protocol.state import Cell, SeatNumber, State
+
+BOARD_SECONDS = 4.0
+FINALE_SECONDS = 6.0
+TROPHY = (
+    "##########",
+    "#.######.#",
+    "#.######.#",
+    ".########.",
+    "...####...",
+    "....##....",
+    "....##....",
+    "..######..",
+)
+
+
+def draw_ending(painter: BoardPainter, elapsed: float) -> None:
+    """The final board, which at the end of a match takes turns with a finale."""
+    state, canvas, border = painter.state, painter.canvas, painter.layout.border
+    winner = state.result.winner if state.result else None
+    finale = elapsed % (BOARD_SECONDS + FINALE_SECONDS) - BOARD_SECONDS
+    if state.phase == "match_over" and finale >= 0:
+        _draw_finale(canvas, state, finale)
+        return
+    painter.ground()
+    if winner:
+        _draw_win(painter, winner, elapsed)
+    else:
+        levels = {1: wave(elapsed, 3, 0.3, 0.8), 2: wave(elapsed + 1.5, 3, 0.3, 0.8)}
+        painter.pieces(lambda _, cell, color: dim(color, levels.get(cell.seat or 0, 0.5)))
+    if state.phase == "match_over":
+        champion = state.match.winner
+        first, second = seat_color(state, champion or 1), seat_color(state, 2)
+        _chase(canvas, border, first, GOLD if champion else second, elapsed)
+    elif winner:
+        color = seat_color(state, winner)
+        _chase(canvas, border, color, dim(color, 0.2), elapsed)
+    else:
+        canvas.fill(border, dim(WHITE, wave(elapsed, 3, 0.12, 0.3)))
+
+
+def _draw_win(painter: BoardPainter, winner: SeatNumber, elapsed: float) -> None:
+    result = painter.state.result
+    line = {painter.indices.get(cell) for cell in result.line} if result else set()
+    shine = 0.7 * (1 - wave(elapsed, 1.0))
+
+    def shade(index: int, cell: Cell, color: Rgb) -> Rgb:
+        if index in line:
+            return mix(color, WHITE, shine)
+        return dim(color, 1 - shine / 2 if cell.seat == winner and not line else 0.35)
+
+    painter.pieces(shade)
+    for index in painter.marked("check"):
+        painter.cover(index, RED)
+
+
+def _chase(canvas: Canvas, border: Pixels, crest: Rgb, trough: Rgb, elapsed: float) -> None:
+    """Two waves that run round the border."""
+    for place, pixel in enumerate(border):
+        share = wave(2 * place / len(border) - elapsed / 1.2, 1)
+        canvas.frame[pixel] = dim(mix(trough, crest, share), BORDER_PEAK + 0.1)
+
+
+def _draw_finale(canvas: Canvas, state: State, elapsed: float) -> None:
+    """Ripples from a trophy for the winner of a match, and a tug of war for a tie."""
+    panel, champion = canvas.panel, state.match.winner
+    if champion:
+        color = seat_color(state, champion)
+        for distance, pixels in _circles(panel):
+            canvas.fill(pixels, dim(color, wave(distance - elapsed / 1.2, 1, 0.08, 0.55)))
+    else:
+        first, second = dim(seat_color(state, 1), 0.45), dim(seat_color(state, 2), 0.45)
+        front = wave(elapsed, 3, 0.2, 0.8) * (panel.width - 1)
+        for x in range(panel.width):
+            color = mix(BLACK, first if x < front else second, min(1, abs(x - front) / 2))
+            canvas.fill(range(x, len(canvas.frame), panel.width), color)
+    shows_trophy = champion and elapsed < FINALE_SECONDS / 2
+    emblem = TROPHY if shows_trophy else font.bitmap(score(state))
+    if scale_in(emblem, panel.inner.width, panel.inner.height):
+        canvas.stamp(emblem, panel.inner, GOLD if shows_trophy else WHITE)
+
+
+@lru_cache(maxsize=4)
+def _circles(panel: Panel) -> list[tuple[float, list[int]]]:
+    """Pixels by their distance from the middle, in wavelengths."""
+    circles: dict[float, list[int]] = {}
+    wavelength = max(panel.width, panel.height, 6) / 2
+    for pixel in range(panel.width * panel.height):
+        y, x = divmod(pixel, panel.width)
+        distance = hypot(x - (panel.width - 1) / 2, y - (panel.height - 1) / 2)
+        circles.setdefault(distance / wavelength, []).append(pixel)
+    return list(circles.items())

@@ -1,0 +1,106 @@
+"""NeoPixels on the Pi's own pins, through Adafruit's drivers."""
+
+import errno
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any
+
+from glowboard.devices.common import pi
+from glowboard.devices.common.pins import Pin
+from glowboard.devices.neopixel_grid.power import Levels
+from glowboard.devices.neopixel_grid.settings import SPI_PIN, GridSettings
+
+PWM_PINS = tuple(map(Pin, (12, 13, 18, 19)))
+PCM_PIN = Pin(21)
+PIO_RULE = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
+ROOT_ADVICE = 'Start it with sudo, or wire the LEDs to D10 and set driver = "spi"'
+PIO_ADVICE = (
+    "Update the Pi ('sudo apt full-upgrade' and 'sudo rpi-eeprom-update -a'), put the line "
+    f"'{PIO_RULE}' in /etc/udev/rules.d/99-pio.rules and reboot; or use driver = \"spi\""
+)
+_SPI_RESET_BYTES = 128
+_SPI_PAGE = 4096
+
+
+def spi_bytes(settings: GridSettings, leds: int) -> int:
+    """A frame must be one transfer: the pause between two would end it."""
+    bytes_a_level = 8 if settings.driver == "spi" else 3
+    return bytes_a_level * len(settings.order) * leds + _SPI_RESET_BYTES
+
+
+def spi_buffer_advice(needed: int) -> str:
+    size = -(-needed // _SPI_PAGE) * _SPI_PAGE
+    return f"Add spidev.bufsiz={size} to the line in /boot/firmware/cmdline.txt, then reboot"
+
+
+def load_gpio_back_end(pin: Pin) -> str:
+    """Import what drives NeoPixels on this model, and return its name."""
+    if pi.model().is_pi5:
+        pi.library("adafruit_raspberry_pi5_neopixel_write", "pi5")
+        return "PIO"
+    if pin not in (*PWM_PINS, PCM_PIN, SPI_PIN):
+        raise pi.Unavailable(
+            f"a {pi.model().name} cannot drive NeoPixels on {pin}",
+            f"Use one of {', '.join((SPI_PIN, *PWM_PINS, PCM_PIN))}",
+        )
+    pi.library("_rpi_ws281x", "pi")
+    return "rpi_ws281x"
+
+
+class Strip:
+    def __init__(self, settings: GridSettings, leds: int) -> None:
+        with ExitStack() as closing:
+            open_pixels = _open_spi if settings.driver == "spi" else _open_gpio
+            self._pixels = open_pixels(settings, leds, closing)
+            self._closing = closing.pop_all()
+        self._shown: Sequence[Levels] = [()] * leds
+
+    def send(self, levels: Sequence[Levels]) -> None:
+        pixels = self._pixels
+        for led, (new, old) in enumerate(zip(levels, self._shown, strict=True)):
+            if new != old:
+                pixels[led] = new
+        self._shown = levels
+        pixels.show()
+
+    def close(self) -> None:
+        self._closing.close()
+
+
+def _open_gpio(settings: GridSettings, leds: int, closing: ExitStack) -> Any:
+    back_end = load_gpio_back_end(settings.pin)
+    try:
+        pixels = pi.library("neopixel").NeoPixel(
+            pi.board_pin(settings.pin), leds, auto_write=False, pixel_order=settings.order
+        )
+    except (OSError, RuntimeError) as error:
+        raise pi.pin_fault(settings.pin, error) from None
+    closing.callback(pixels.pin.deinit)
+    try:
+        pixels.show()  # the back end is set up only now
+    except (OSError, RuntimeError) as error:
+        if back_end == "PIO":
+            advice = PIO_ADVICE
+        elif settings.uses_spi:
+            advice = pi.enable("SPI")
+        else:
+            advice = ROOT_ADVICE
+        raise pi.Unavailable(f"cannot drive NeoPixels on {settings.pin}: {error}", advice) from None
+    return pixels
+
+
+def _open_spi(settings: GridSettings, leds: int, closing: ExitStack) -> Any:
+    needed = spi_bytes(settings, leds)
+    os.environ["SPI_BUFSIZE"] = str(max(needed, _SPI_PAGE))  # or Blinka splits the frame
+    pixels = pi.library("neopixel_spi").NeoPixel_SPI(
+        pi.open_bus("SPI", closing), leds, auto_write=False, pixel_order=settings.order
+    )
+    try:
+        pixels.show()
+    except OSError as error:
+        if error.errno != errno.EMSGSIZE:
+            raise
+        problem = f"the kernel's SPI buffer is too small for {leds} LEDs"
+        raise pi.Unavailable(problem, spi_buffer_advice(needed)) from None
+    return pixels

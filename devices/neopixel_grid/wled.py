@@ -1,0 +1,43 @@
+"""A WLED controller as the grid, over DDP."""
+
+import socket
+import struct
+from collections.abc import Sequence
+from itertools import chain, cycle
+
+from glowboard.devices.neopixel_grid.power import Levels
+
+MAX_DATA_BYTES = 1440
+_HEADER = struct.Struct(">BBBBIH")
+_VERSION_1, _LAST_OF_FRAME = 0x40, 0x01
+_RGB_8_BITS, _DEFAULT_OUTPUT = 0x0B, 1
+
+
+def find(host: str, port: int) -> tuple[socket.AddressFamily, tuple[object, ...]]:
+    """WLED listens on IPv4, so that comes first."""
+    try:
+        found = socket.getaddrinfo(host, port, type=socket.SOCK_DGRAM)
+    except (OSError, UnicodeError) as error:
+        raise OSError(f"cannot find the WLED controller '{host}' ({error})") from None
+    family, *_, address = min(found, key=lambda each: each[0] != socket.AF_INET)
+    return family, address
+
+
+class Wled:
+    def __init__(self, host: str, port: int) -> None:
+        family, self._address = find(host, port)
+        self._socket = socket.socket(family, socket.SOCK_DGRAM)
+        self._sequence = cycle(range(1, 16))
+
+    def send(self, levels: Sequence[Levels]) -> None:
+        data = bytes(chain.from_iterable(levels))
+        for offset in range(0, len(data), MAX_DATA_BYTES):
+            part = data[offset : offset + MAX_DATA_BYTES]
+            flags = _VERSION_1 | (_LAST_OF_FRAME if offset + len(part) == len(data) else 0)
+            header = _HEADER.pack(
+                flags, next(self._sequence), _RGB_8_BITS, _DEFAULT_OUTPUT, offset, len(part)
+            )
+            self._socket.sendto(header + part, self._address)
+
+    def close(self) -> None:
+        self._socket.close()

@@ -1,0 +1,33 @@
+"""The few one-line files that the web device keeps in the data folder."""
+
+import os
+import tempfile
+from pathlib import Path
+
+
+def read_line(path: Path) -> str:
+    """Empty if the file is missing or unreadable."""
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return ""
+
+
+def write_line(path: Path, line: str) -> None:
+    """Readable by its owner alone, never half written, and left alone if it is already right."""
+    if read_line(path) == line:
+        return
+    path.parent.mkdir(parents=True, exist_ok=True)
+    handle, draft = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
+    try:
+        with os.fdopen(handle, "w") as file:
+            file.write(f"{line}\n")
+            file.flush()
+            os.fsync(handle)
+        if os.geteuid() == 0:
+            # After `sudo glowboard join --renew`, the table's own user must still read it.
+            folder = path.parent.stat()
+            os.chown(draft, folder.st_uid, folder.st_gid)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)

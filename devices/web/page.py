@@ -1,0 +1,62 @@
+"""One open page: what is waiting to be sent to it, and how fast it may talk."""
+
+import asyncio
+import secrets
+
+from glowboard.protocol.messages import encode
+
+REQUESTS_PER_SECOND = 15
+BURST = 40
+MAX_UNSENT = 200
+
+
+def frame(kind: str, body: object) -> str:
+    return encode({"type": kind, "body": body}).decode()
+
+
+class Allowance:
+    """A token bucket. Time is passed in."""
+
+    def __init__(self, per_second: float, burst: float) -> None:
+        self._per_second, self._burst = per_second, burst
+        self._left, self._at = burst, 0.0
+
+    def take(self, now: float) -> bool:
+        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
+        self._at = now
+        if self._left < 1:
+            return False
+        self._left -= 1
+        return True
+
+
+class Page:
+    """Posting never waits: a page that falls behind skips to the newest frame of each slot."""
+
+    def __init__(self, table: str, guest: str, token: str, wants_mirrors: bool) -> None:
+        self.id = secrets.token_hex(6)
+        self.table, self.guest, self.token = table, guest, token
+        self.wants_mirrors = wants_mirrors
+        self.requests = Allowance(REQUESTS_PER_SECOND, BURST)
+        self.asks = Allowance(1, 5)  # Each costs the AI a search.
+        self.dismissed = asyncio.Event()
+        self._unsent: dict[str, str] = {}
+        self._news = asyncio.Event()
+
+    def post(self, slot: str, text: str) -> None:
+        self._unsent[slot] = text
+        self._news.set()
+        if len(self._unsent) > MAX_UNSENT:
+            self.dismissed.set()
+
+    def tell(self, kind: str, body: object) -> None:
+        self.post(kind, frame(kind, body))
+
+    def answer(self, number: int | None, body: object) -> None:
+        self.post(f"answer {number}", frame("answer", {"id": number, "answer": body}))
+
+    async def next_frame(self) -> str:
+        while not self._unsent:
+            self._news.clear()
+            await self._news.wait()
+        return self._unsent.pop(next(iter(self._unsent)))

@@ -1,0 +1,102 @@
+"""The routes, and the checks that every request passes first."""
+
+import asyncio
+import re
+
+from aiohttp import web
+
+from glowboard.devices.web.addresses import is_known_host
+from glowboard.devices.web.assets import serve_asset
+from glowboard.devices.web.bridge import Bridge
+from glowboard.devices.web.door import Door
+from glowboard.devices.web.page import Page
+from glowboard.devices.web.requests import guest_id
+from glowboard.devices.web.settings import WebSettings
+from glowboard.devices.web.sockets import PROTOCOL, converse
+from glowboard.protocol.errors import Refusal
+from glowboard.protocol.topics import DEFAULT_TABLE
+
+_HEADERS = {
+    "Content-Security-Policy": (
+        "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; "
+        "connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+        "require-trusted-types-for 'script'"
+    ),
+    "Cross-Origin-Resource-Policy": "same-origin",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+_KEY = re.compile(r"[0-9a-f]{32}")
+_CODE = re.compile(rb"[0-9]{6}")
+_BODY_SECONDS = 5
+
+
+class Routes:
+    def __init__(self, settings: WebSettings, door: Door, bridge: Bridge) -> None:
+        self._settings, self._door, self._bridge = settings, door, bridge
+
+    async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
+        try:
+            self._check_sender(request)
+            response = await self._route(request)
+        except web.HTTPError as error:
+            response = web.Response(status=error.status, text=error.text)
+        if not response.prepared:
+            response.headers.update(_HEADERS)
+            response.headers.setdefault("Cache-Control", "no-store")
+        return response
+
+    def _check_sender(self, request: web.BaseRequest) -> None:
+        host = request.headers.get("Host", "").lower()
+        if not is_known_host(self._settings, host):
+            raise web.HTTPForbidden(
+                text="Glowboard does not know this host name. Add it to `hosts` in [devices.web]."
+            )
+        origin = request.headers.get("Origin")
+        if origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}"):
+            raise web.HTTPForbidden(text="Other sites may not use this table.")
+
+    async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
+        match request.method, request.path:
+            case "GET", "/api/tables":
+                self._check_entry(request.headers.get("Authorization", "").removeprefix("Bearer "))
+                return web.json_response(self._bridge.summaries())
+            case "GET", "/api/socket":
+                return await converse(request, self._admit_page(request), self._bridge)
+            case "POST", "/api/code":
+                return await self._trade_code(request)
+            case "GET" | "HEAD", _:
+                return serve_asset(request)
+        raise web.HTTPNotFound(text="There is no such page.")
+
+    def _check_entry(self, token: str) -> None:
+        if not self._door.admits(token):
+            raise web.HTTPUnauthorized(text="Scan the table’s join code first.")
+        if len(self._bridge.pages) >= (limit := self._settings.max_sockets):
+            raise web.HTTPServiceUnavailable(text=f"The table is full: {limit} pages are open.")
+
+    def _admit_page(self, request: web.BaseRequest) -> Page:
+        # Subprotocols are the one header that a page may set on a socket, and URLs get logged.
+        offers = request.headers.get("Sec-WebSocket-Protocol", "").split(",")
+        offered = dict(offer.strip().partition(".")[::2] for offer in offers)
+        token, key = offered.get("token", ""), offered.get("key", "")
+        self._check_entry(token)
+        if PROTOCOL not in map(str.strip, offers) or not _KEY.fullmatch(key):
+            raise web.HTTPBadRequest(text=f"Offer the subprotocols {PROTOCOL} and key.<32 hex>.")
+        table = request.query.get("table", DEFAULT_TABLE)
+        if not self._bridge.serves(table):
+            raise web.HTTPNotFound(text="There is no such table.")
+        return Page(table, guest_id(key), token, wants_mirrors="mirrors" in request.query)
+
+    async def _trade_code(self, request: web.BaseRequest) -> web.Response:
+        try:
+            async with asyncio.timeout(_BODY_SECONDS):
+                body = await request.read() if request.content_length == 6 else b""
+        except (TimeoutError, ConnectionError):
+            body = b""
+        if not _CODE.fullmatch(body):
+            raise web.HTTPBadRequest(text="The code has six digits.")
+        try:
+            return web.Response(text=self._door.trade(body.decode()))
+        except Refusal as refusal:
+            raise web.HTTPForbidden(text=refusal.message) from None

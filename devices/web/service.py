@@ -1,0 +1,71 @@
+"""The web device's process: one event loop for the browsers, beside the session's thread."""
+
+import asyncio
+import logging
+import socket
+from itertools import count
+
+from aiohttp import web
+from aiohttp.http import HttpProcessingError
+
+from glowboard.devices.common.session import Session
+from glowboard.devices.web.addresses import local_address
+from glowboard.devices.web.bridge import Bridge
+from glowboard.devices.web.door import Door
+from glowboard.devices.web.listener import listen
+from glowboard.devices.web.routes import Routes
+from glowboard.devices.web.settings import WebSettings
+
+BEAT_SECONDS = 0.25
+SPARE_CONNECTIONS = 256
+
+_BEATS_PER_DOOR_CHECK = 4
+_IDLE_SECONDS = 10
+
+# A malformed request is the sender's fault, and its report would quote headers, token and all.
+_http_log = logging.getLogger(f"{__name__}.http")
+_http_log.addFilter(
+    lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))
+)
+
+
+class _Server(web.Server):
+    """Turns connections away before they use up the process's file descriptors."""
+
+    def __init__(self, routes: Routes, limit: int) -> None:
+        super().__init__(
+            routes.handle, logger=_http_log, access_log=None, keepalive_timeout=_IDLE_SECONDS
+        )
+        self._limit = limit
+
+    def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
+        super().connection_made(handler, transport)
+        if len(self.connections) > self._limit:
+            transport.abort()
+
+
+def run(settings: WebSettings, session: Session) -> None:
+    with listen(settings, session.data / f"web-port-{session.id}.txt") as listener:
+        asyncio.run(_serve(settings, session, listener))
+
+
+async def _serve(settings: WebSettings, session: Session, listener: socket.socket) -> None:
+    port = listener.getsockname()[1]
+    door = Door(settings, port, session.data)
+    bridge = Bridge(session, door)
+    server = _Server(Routes(settings, door, bridge), settings.max_sockets + SPARE_CONNECTIONS)
+    accepting = await asyncio.get_running_loop().create_server(server, sock=listener)
+    session.announce(url=f"http://{local_address(settings, port)}/board", phone=settings.lan)
+    session.start()
+    for beat in count():
+        if not session.running:
+            break
+        bridge.beat()
+        if beat % _BEATS_PER_DOOR_CHECK == 0 and door.refresh():
+            bridge.follow_door()
+        await asyncio.sleep(BEAT_SECONDS)
+    accepting.close()
+    for page in bridge.pages.values():
+        page.dismissed.set()
+    server.pre_shutdown()
+    await server.shutdown(timeout=0.5)

@@ -1,0 +1,134 @@
+// The Insight page: the game tree below the position, and everyone's results.
+
+import { h } from "./dom.js";
+import { thumbnail } from "./grid.js";
+import { request } from "./link.js";
+import { isLive, model, update } from "./model.js";
+import { choice, edit, sentence } from "./widgets.js";
+
+const DEPTHS = [1, 2, 3];
+const PATIENCE_MS = 20_000;
+const TOO_SLOW = { error: "the computer did not answer" };
+
+const insight = { depth: 2, thinking: false, analysis: null, stats: null, statsFor: null };
+
+export const insightPage = { title: "Insight", path: "/insight", draw, onUpdate: refreshStats };
+
+function draw(state) {
+  return h("main.insight", {}, treeSection(state), statsSection());
+}
+
+async function refreshStats() {
+  const moment = isLive() && `${model.state.phase} ${model.state.match.number}`;
+  if (moment === insight.statsFor) return;
+  insight.statsFor = moment;
+  const { stats } = await request({ input: { type: "stats" } });
+  if (stats) edit(insight, "stats", stats);
+}
+
+async function ask() {
+  if (insight.thinking) return;
+  const { state } = model;
+  edit(insight, "thinking", true);
+  const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, TOO_SLOW));
+  const asked = request({ ask: { turn: state.turn, depth: insight.depth } });
+  insight.analysis = { ...(await Promise.race([asked, timeout])), state };
+  insight.thinking = false;
+  update();
+}
+
+function treeSection(state) {
+  const { analysis, thinking } = insight;
+  const depths = DEPTHS.map((depth) => ({ value: depth, label: depth }));
+  const obstacle = obstacleToAsking(state);
+  return h(
+    "section",
+    {},
+    h("h1", {}, "Game tree"),
+    h("p.quiet", {}, "What the computer sees below the position on the board."),
+    h(
+      "div.asking",
+      {},
+      choice("Moves ahead", depths, insight.depth, (depth) => edit(insight, "depth", depth)),
+      h("button.primary", { disabled: Boolean(obstacle), onclick: ask }, thinking ? "Thinking…" : "Look ahead"),
+    ),
+    h("p", { role: "status" }, obstacle ?? remark(analysis, state)),
+    analysis?.tree && tree(analysis),
+  );
+}
+
+function obstacleToAsking({ game, phase }) {
+  if (phase !== "playing") return "Start a game to see its tree.";
+  const offered = model.computers.some(({ games }) => games.includes(game));
+  return offered ? null : "No computer player is online for this game.";
+}
+
+function remark(analysis, state) {
+  if (!analysis) return null;
+  if (!analysis.tree) return sentence(analysis.message ?? analysis.error ?? "no answer");
+  return analysis.state.turn === state.turn ? null : "The game has moved on since this tree.";
+}
+
+function tree({ tree: root, state }) {
+  const key = (look, value, meaning) => h("span", {}, h(`b.payoff.${look}`, {}, value), meaning);
+  return h(
+    "figure",
+    {},
+    h(
+      "figcaption",
+      {},
+      h("span", {}, "Payoffs for ", h("bdi", {}, state.players[state.to_move - 1].name), ":"),
+      key("win", "+1", "win"),
+      key("draw", "0", "draw"),
+      key("loss", "−1", "loss"),
+      key("estimate", "≈", "estimate"),
+    ),
+    h("ul.tree", { vars: { columns: root.board.width } }, branch(root, null, state)),
+  );
+}
+
+function branch(node, parent, state) {
+  const { look, text, words } = payoff(node);
+  const leaves = node.children.every((child) => child.children.length === 0);
+  const name = parent ? node.move : "Now";
+  return h(
+    "li",
+    {},
+    h(
+      "div.node",
+      { role: "img", "aria-label": `${name}: ${words}` },
+      thumbnail(node.board, parent?.board, state),
+      h("span.caption", {}, name, h(`b.payoff.${look}`, {}, text)),
+    ),
+    node.children.length > 0 &&
+      h("ul", { classes: { leaves } }, node.children.map((child) => branch(child, node, state))),
+  );
+}
+
+function payoff({ value, exact }) {
+  const sign = value > 0 ? "+" : value < 0 ? "−" : "";
+  const text = sign + Math.abs(value).toFixed(exact ? 0 : 2);
+  if (!exact) return { look: "estimate", text: `≈${text}`, words: `estimate ${text}` };
+  const look = ["loss", "draw", "win"][Math.sign(value) + 1];
+  return { look, text, words: `${look} ${text}` };
+}
+
+function statsSection() {
+  const titleOf = (game) => model.games.find(({ id }) => id === game)?.title ?? game;
+  const row = ({ name, game, wins, draws, losses }) =>
+    h(
+      "tr",
+      {},
+      h("th", { scope: "row" }, h("bdi", {}, name), " ", h("span.quiet", {}, titleOf(game))),
+      [wins, draws, losses].map((count) => h("td", {}, count)),
+    );
+  const headings = ["Player", "Wins", "Draws", "Losses"].map((text) => h("th", { scope: "col" }, text));
+  return h(
+    "section.results",
+    {},
+    h("h2", {}, "Results"),
+    insight.stats?.length > 0
+      ? h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, insight.stats.map(row)))
+      : h("p.quiet", {}, insight.stats && "No game has been finished at this table yet."),
+  );
+}

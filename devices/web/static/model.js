@@ -1,0 +1,50 @@
+// All that the page knows. Anything that changes it goes through `update`.
+
+export const model = {
+  connection: "connecting", // or open, lost, locked (no token), full, choosing (no table yet)
+  tables: [],
+  table: null,
+  me: null,
+  state: null,
+  trouble: null,
+  games: [],
+  computers: [],
+  mirrors: new Map(),
+  poster: null,
+  refusal: null,
+  sheet: null,
+};
+
+const watchers = [];
+
+export function watch(watcher) {
+  watchers.push(watcher);
+}
+
+export function update(changes = {}) {
+  Object.assign(model, changes);
+  for (const watcher of watchers) watcher();
+}
+
+export function isLive() {
+  return model.connection === "open" && !model.trouble;
+}
+
+export function mySeat() {
+  return model.state.players.find((player) => player.device === model.me)?.seat;
+}
+
+/** Whether this browser may play a seat: its own, or a shared one while it holds none. */
+export function playsSeat(seat) {
+  const player = model.state.players[seat - 1];
+  if (!player || player.kind !== "human") return false;
+  return player.device ? player.device === model.me : !mySeat();
+}
+
+export function capital(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+export function colorOf(player) {
+  return player ? `var(--${player.color})` : "var(--quiet)";
+}

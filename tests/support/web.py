@@ -1,0 +1,162 @@
+"""The web device as a real process, and people at it with real browsers."""
+
+import re
+from contextlib import contextmanager
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from tests.support.machine import PATIENCE_SECONDS, free_port, program
+
+# Not `localhost`, which browsers count as secure: on a LAN they withhold such features.
+LAN_NAME = "table.test"
+PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touch": True}
+SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
+LAPTOP = {"viewport": {"width": 1280, "height": 760}}
+
+_CHROMIUM_FLAGS = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-sync",
+    "--disable-quic",
+    "--no-first-run",
+    "--no-proxy-server",
+    f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+]
+_NOTE_TAPS = "addEventListener('click', (tap) => { window.lastTap = tap }, true)"
+_AIM = """async (target) => {
+    const {left, right, top, bottom} = target.getBoundingClientRect(), last = window.lastTap;
+    const near = last && Math.hypot((left + right) / 2 - last.x, (top + bottom) / 2 - last.y) < 80;
+    if (near) await new Promise((go) => setTimeout(go, last.timeStamp + 310 - performance.now()));
+}"""
+
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+
+@contextmanager
+def chromium():
+    path = program("chromium")
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=path, args=_CHROMIUM_FLAGS)
+        yield browser
+        browser.close()
+
+
+class Site:
+    """`glowboard device web` on loopback, with `lan` or without. `more` goes in its section."""
+
+    def __init__(self, stack, lan=False, more=""):
+        self.stack, self.lan, self.port = stack, lan, free_port()
+        self.origin = f"http://{LAN_NAME if lan else '127.0.0.1'}:{self.port}"
+        self.client = stack.client()
+        self._instance = None
+        opened = f'lan = true\nbind = "127.0.0.1"\naddress = "{LAN_NAME}"' if lan else ""
+        stack.settings(f"[devices.web]\nport = {self.port}\n{opened}\n{more}")
+
+    def start(self, *arguments):
+        self.process = self.stack.start_device("web", *arguments)
+        return self
+
+    def ready(self):
+        def is_new(presence):
+            return presence["online"] and presence["instance"] != self._instance
+
+        self._instance = self.client.wait_on("devices/web", is_new)["instance"]
+        return self
+
+    @property
+    def join_url(self):
+        return (self.stack.data / "join-url.txt").read_text().strip()
+
+    @property
+    def token(self):
+        return urlsplit(self.join_url).fragment if self.lan else ""
+
+    def url(self, path="/"):
+        return self.origin + path + (f"#{self.token}" if self.lan else "")
+
+    def wait_guests(self, count):
+        return self.client.wait_on("devices/web", lambda it: len(it.get("guests", ())) == count)
+
+
+class Visitor:
+    """One tab. It finds everything by role and name, as a screen reader does."""
+
+    def __init__(self, context, url, faults):
+        self.context, self.faults = context, faults
+        self.page = context.new_page()
+        self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        self.page.add_init_script(_NOTE_TAPS)
+        self.page.on("pageerror", lambda error: faults.append(str(error)))
+        self.page.on("console", self._note_violation)
+        self.page.goto(url)
+
+    def new_tab(self):
+        return Visitor(self.context, self.page.url, self.faults)
+
+    def button(self, name):
+        return self._within().get_by_role("button", name=re.compile(rf"^{re.escape(name)}(?!\w)"))
+
+    def cell(self, name):
+        return self.page.get_by_role("grid").get_by_label(re.compile(rf"^{name},"))
+
+    def tap(self, *names):
+        """Tap buttons or cells, each as a tap of its own and not the second half of a double."""
+        for name in names:
+            self.button(name).evaluate(_AIM)
+            self.button(name).click()
+
+    def choose(self, group, option):
+        self.page.get_by_role("group", name=group, exact=True).get_by_label(option).check()
+
+    def sit(self, seat, name, color=None):
+        self.tap(f"Seat {seat}")
+        self.page.get_by_label("Name").fill(name)
+        if color:
+            self.choose("Colour", color)
+        self.tap("Sit down")
+        expect(self.button(f"Seat {seat}")).to_contain_text("You")
+        expect(self.page.get_by_role("dialog")).to_be_hidden()
+
+    def sees(self, headline):
+        expect(self.page.get_by_role("heading", level=1)).to_have_text(headline)
+        return self
+
+    def sees_cell(self, name, words):
+        expect(self.cell(name)).to_have_attribute("aria-label", re.compile(re.escape(words)))
+
+    def is_told(self, words):
+        expect(self.page.get_by_role("alert").filter(has_text=words).first).to_be_visible()
+
+    def is_connected(self):
+        expect(self.page.locator("#app:not(.stale) > main:not(.entrance)")).to_be_visible()
+        return self
+
+    def _within(self):
+        dialog = self.page.get_by_role("dialog")
+        return dialog if dialog.count() else self.page
+
+    def _note_violation(self, message):
+        if "Content Security Policy" in message.text or "TrustedHTML" in message.text:
+            self.faults.append(message.text)
+
+
+class Crowd:
+    """Opens browsers, each with storage of its own. A script error in any is a failure."""
+
+    def __init__(self, browser):
+        self._browser = browser
+        self._contexts = []
+        self._faults = []
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_exception):
+        for context in self._contexts:
+            context.close()
+        assert not self._faults
+
+    def open(self, url, screen=PHONE, **options):
+        self._contexts.append(self._browser.new_context(**screen, **options))
+        return Visitor(self._contexts[-1], url, self._faults)

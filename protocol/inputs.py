@@ -9,7 +9,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 from glowboard.protocol.errors import ErrorCode, Refusal
 from glowboard.protocol.state import Color, Level, Options, SeatNumber
 from glowboard.protocol.text import MAX_NAME_LENGTH, clean_name
-from glowboard.protocol.topics import ID_PATTERN, is_id
+from glowboard.protocol.topics import ID_PATTERN, ID_RULE, is_id
 
 MAX_INPUT_BYTES = 16 * 1024
 MAX_ID_LENGTH = 64
@@ -18,7 +18,7 @@ MAX_MATCH_GAMES = 999
 Button = Literal["left", "right", "ok", "menu"]
 Kind = Literal["human", "computer"]
 # The look-ahead stops Python's `$` from letting a final newline through.
-Id = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}$(?!\n)")]
+Id = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}$(?!\n)", description=ID_RULE)]
 Sender = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}(/{ID_PATTERN})?$(?!\n)")]
 RequestId = Annotated[str, Meta(max_length=MAX_ID_LENGTH)]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
@@ -44,6 +44,12 @@ class Press(Input, tag="press"):
 
 class Pick(Input, tag="pick"):
     """One of `choices` or of `menu.items`, directly."""
+
+    choice: Word
+
+
+class Point(Input, tag="point"):
+    """Put the cursor on one of `choices`, without picking it."""
 
     choice: Word
 
@@ -131,6 +137,7 @@ class Stats(Input, tag="stats"):
 AnyInput = (
     Press
     | Pick
+    | Point
     | Move
     | NewMatch
     | Join

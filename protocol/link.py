@@ -51,7 +51,8 @@ class Link:
         self._lock = threading.RLock()
         self._connection: Connection | None = None
         self._batching = False
-        self._ever_connected = False
+        self._ever_connected = self._complained = False
+        self._expected_by = time.monotonic() + self._timeout
         self._retry_at = self._heard_at = self._pinged_at = 0.0
         self._answer_due: float | None = None
 
@@ -177,8 +178,9 @@ class Link:
             raise UserError(f"the broker at {self.address} {fault}")
         if answer.is_failure:
             raise ConnectionError(f"it refused the connection: {answer}")
-        if self._ever_connected:
-            log.info("connected to the broker at %s again", self.address)
+        if self._complained:
+            log.info("connected to the broker at %s", self.address)
+            self._complained = False
         with self.batch():
             _subscribe(connection, self._filters)
             self.connected = self._ever_connected = True
@@ -198,8 +200,11 @@ class Link:
         with self._lock:
             if self._connection:
                 self._connection.close()
-            if self.connected or self.problem == "not connected yet":
+            # Parts that start together may all be ahead of the broker: that is no news.
+            overdue = self._ever_connected or time.monotonic() > self._expected_by
+            if overdue and not self._complained:
                 log.warning("no broker at %s: %s. Trying again", self.address, problem)
+                self._complained = True
             self._connection, self.connected, self.problem = None, False, problem
 
 

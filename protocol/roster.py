@@ -47,9 +47,13 @@ class Roster:
         self._note(member, heard, now)
         return heard != known
 
-    def expire(self, now: float) -> list[str]:
-        """Mark as offline, and return, those who have missed their heartbeats."""
-        overdue = [member for member, deadline in self._deadlines.items() if deadline <= now]
+    def expire(self, now: float) -> dict[str, Presence]:
+        """Mark as offline those who have missed their heartbeats, and return what they were."""
+        overdue = {
+            member: self._members[member]
+            for member, deadline in self._deadlines.items()
+            if deadline <= now
+        }
         for member in overdue:
             self._note(member, Presence(online=False), self._deadlines[member])
         return overdue

@@ -1,0 +1,32 @@
+"""What a table may know of the world outside it."""
+
+from typing import NamedTuple
+
+from glowboard.engine.settings import House
+from glowboard.games.library import Library
+from glowboard.protocol.roster import Roster
+
+
+class Context(NamedTuple):
+    """`now` is in monotonic seconds, so a wall clock that jumps changes nothing."""
+
+    house: House
+    library: Library
+    roster: Roster
+    now: float
+
+    def is_control(self, sender: str) -> bool:
+        return sender in self.house.controls
+
+    def find_ai(self, game: str, level: str | None = None) -> str | None:
+        """An online AI that offers the game here, by preference one that offers the level."""
+        offers = [
+            (level not in presence.levels, device)
+            for device, presence in self.roster.serving(self.house.table)
+            if presence.role == "ai" and game in presence.games
+        ]
+        return min(offers)[1] if offers else None
+
+    def phone_gateways(self) -> list[str]:
+        serving = self.roster.serving(self.house.table)
+        return [device for device, presence in serving if presence.phone]

@@ -1,0 +1,36 @@
+"""Other engines that claim one of this engine's tables. The older one keeps it."""
+
+from collections.abc import Collection
+
+from glowboard.protocol.announcer import Announcer
+from glowboard.protocol.connection import Message
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.messages import Catalog, Presence, decode
+from glowboard.protocol.topics import Route
+
+MAX_RIVALS = 100
+
+
+class Rivals:
+    def __init__(self, tables: Collection[str], announcer: Announcer) -> None:
+        self._tables = tables
+        self._announcer = announcer
+        self._contested: dict[str, str] = {}
+
+    def must_repeat(self, route: Route, message: Message, now: float) -> bool:
+        """Hear another engine's presence or catalog. Raises `UserError` if we must give way."""
+        if route.kind == "catalog":
+            self._contested.pop(route.id, None)
+            catalog = decode(message.payload, Catalog)
+            ours = [name for name in catalog.tables if name in self._tables] if catalog else []
+            if ours and len(self._contested) < MAX_RIVALS:
+                self._contested[route.id] = ours[0]
+        if message.retained or route.id not in self._contested:
+            return False
+        presence = decode(message.payload, Presence) if route.kind == "engine" else None
+        if presence and self._announcer.gives_way_to(presence, now):
+            raise UserError(
+                f"the engine '{route.id}' already serves table '{self._contested[route.id]}' on "
+                "this broker. Stop that one, or give this one another --table"
+            )
+        return True

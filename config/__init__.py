@@ -1,0 +1,1 @@
+"""Reading the TOML settings file into types that the other parts define."""

@@ -1,0 +1,65 @@
+"""Sending keys one at a time, so that fast typing acts on the state that each key leaves."""
+
+import threading
+import time
+from collections import deque
+
+from msgspec.structs import replace
+
+from glowboard.devices import Session
+from glowboard.devices.terminal.keys import input_for
+from glowboard.protocol.connection import Message
+from glowboard.protocol.messages import Reply, decode
+
+MAX_WAITING_KEYS = 64
+PATIENCE_SECONDS = 2.0
+REFUSAL_SECONDS = 3.0
+
+
+class Typist:
+    """Keys that wait on an answer which never comes are dropped: they must not fire later."""
+
+    def __init__(self, session: Session) -> None:
+        self._session = session
+        self._lock = threading.Lock()
+        self._keys: deque[str] = deque()
+        self._sent = 0
+        self._answer_by: float | None = None
+        self._refusal, self._refused_at = "", 0.0
+        session.listen(session.topics.reply(session.table, session.id), self._hear)
+
+    @property
+    def refusal(self) -> str:
+        """Why a key has just done nothing."""
+        return self._refusal if time.monotonic() - self._refused_at < REFUSAL_SECONDS else ""
+
+    def type(self, key: str) -> None:
+        with self._lock:
+            if self._answer_by is not None and time.monotonic() > self._answer_by:
+                self._keys.clear()
+                self._answer_by = None
+            if len(self._keys) < MAX_WAITING_KEYS:
+                self._keys.append(key)
+            if self._answer_by is None:
+                self._send_next()
+
+    def _hear(self, message: Message) -> None:
+        reply, now = decode(message.payload, Reply), time.monotonic()
+        with self._lock:
+            if reply is None or reply.id != str(self._sent) or self._answer_by is None:
+                return
+            self._refusal, self._refused_at = reply.message or "", now
+            if not reply.ok or now > self._answer_by:
+                self._keys.clear()
+            self._send_next()
+
+    def _send_next(self) -> None:
+        self._answer_by = None
+        state = self._session.view().live
+        if state and self._keys:
+            self._sent += 1
+            message = replace(input_for(self._keys.popleft(), state), id=str(self._sent))
+            if self._session.send(message):
+                self._answer_by = time.monotonic() + PATIENCE_SECONDS
+                return
+        self._keys.clear()

@@ -1,0 +1,53 @@
+# Each target makes its own virtual environment from the pinned versions in requirements/.
+PYTHON ?= python3
+PLAY := .venv
+TEST := .venv-test
+BENCH := .venv-bench
+
+.PHONY: play test lint bench lock clean
+
+play: $(PLAY)/.ready ## Play on the simulated board; flags go in ARGS, as in ARGS=--lan
+	@$(PLAY)/bin/glowboard play $(ARGS)
+
+test: $(TEST)/.ready
+	$(TEST)/bin/pytest -q --numprocesses=3 --dist=worksteal $(ARGS)
+
+lint: $(TEST)/.ready
+	$(TEST)/bin/ruff check .
+	$(TEST)/bin/ruff format --check .
+	$(TEST)/bin/mypy
+	$(TEST)/bin/lint-imports
+
+bench: $(BENCH)/.ready ## Every benchmark, or those named in ARGS
+	$(BENCH)/bin/python -m benchmarks $(ARGS)
+
+lock: ## Pin the newest versions that pyproject.toml allows; needs uv
+	$(call pin,play,--extra chess)
+	$(call pin,test,--extra chess --extra hardware --group test)
+	$(call pin,bench,--extra chess --extra hardware --group test --group bench)
+
+clean:
+	rm -rf $(PLAY) $(TEST) $(BENCH) build dist *.egg-info
+
+$(PLAY)/.ready: pyproject.toml requirements/play.txt
+	$(call install,play)
+
+$(TEST)/.ready: pyproject.toml requirements/test.txt $(wildcard examples/*/pyproject.toml)
+	$(call install,test,$(EXAMPLES))
+
+$(BENCH)/.ready: pyproject.toml requirements/bench.txt
+	$(call install,bench,$(EXAMPLES))
+
+EXAMPLES := $(patsubst %/pyproject.toml,--editable ./%,$(wildcard examples/*/pyproject.toml))
+
+define install
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Glowboard needs Python 3.11 or later: try make PYTHON=python3.11")'
+	@echo "Setting up $(@D), which happens only once..."
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement requirements/$(1).txt
+	@$(@D)/bin/pip install --quiet --disable-pip-version-check --no-deps --editable . $(2)
+	@touch $@
+endef
+
+pin = uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+	pyproject.toml $(2) $(ARGS) --output-file requirements/$(1).txt

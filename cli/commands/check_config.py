@@ -1,0 +1,33 @@
+"""`glowboard check-config`."""
+
+import argparse
+import json
+
+from glowboard.cli.settings import load_settings
+from glowboard.config.masking import masked
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "config", metavar="FILE", nargs="?", help="the settings file (without one: the defaults)"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = load_settings(arguments)
+    resolved = {
+        "data": settings.data,
+        "game_files": settings.game_files,
+        "broker": settings.broker,
+        "engine": settings.engine,
+        "tables": {
+            name: {**masked(house.settings), "controls": sorted(house.controls)}
+            for name, house in settings.houses().items()
+        },
+        "devices": {
+            name: {"type": each.type, "id": each.id, "tables": each.tables, **masked(each.settings)}
+            for name, each in settings.devices.items()
+        },
+    }
+    print(json.dumps(masked(resolved), indent=2, ensure_ascii=False, default=str))
+    return 0

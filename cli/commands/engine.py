@@ -1,0 +1,36 @@
+"""`glowboard engine`."""
+
+import argparse
+import logging
+import threading
+from contextlib import closing
+
+from msgspec.structs import replace
+
+from glowboard.cli.flags import add_tables_flag, identifier
+from glowboard.cli.settings import add_data_flag, add_settings_flags, load_settings
+from glowboard.cli.stopping import on_stop
+from glowboard.engine.service import Service
+from glowboard.engine.store import Store
+
+log = logging.getLogger(__name__)
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_settings_flags(parser)
+    add_data_flag(parser)
+    add_tables_flag(parser)
+    parser.add_argument("--id", type=identifier, help="this engine's id (default: engine)")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    stopped = threading.Event()
+    on_stop(stopped.set)
+    settings = load_settings(arguments)
+    houses, library = settings.houses(arguments.table), settings.library()
+    engine = replace(settings.engine, id=arguments.id or settings.engine.id)
+    for failure in library.failures().values():
+        log.warning("%s", failure)
+    with closing(Store(settings.data)) as store:
+        Service(settings.broker, engine, houses, library, store).run(lambda: not stopped.is_set())
+    return 0

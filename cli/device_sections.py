@@ -1,0 +1,131 @@
+"""The `[devices.NAME]` sections: which type each is, which tables it serves, and its id."""
+
+import argparse
+from collections.abc import Mapping, Sequence
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from glowboard.cli.flags import port_number
+from glowboard.config.convert import Place, convert, near_miss, tidy_keys
+from glowboard.devices.common.device import AnyDevice, Device
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.topics import DEFAULT_TABLE, ID_RULE, default_device_id, is_id
+
+ENTRY_POINT_GROUP = "glowboard.devices"
+VIRTUAL_TABLE = ("neopixel_grid", "lcd", "terminal", "web", "ai")
+_SHARED_BUS = "I2C "
+
+
+class DeviceSection(NamedTuple):
+    """`fixed_id` is an id that was asked for; otherwise the id follows the name and table."""
+
+    name: str
+    type: str
+    device: AnyDevice
+    settings: Any
+    tables: tuple[str, ...]
+    fixed_id: str | None = None
+
+    @property
+    def id(self) -> str:
+        only = self.tables[0] if len(self.tables) == 1 else DEFAULT_TABLE
+        return self.fixed_id or default_device_id(self.name, only)
+
+
+@cache
+def device_types() -> dict[str, EntryPoint]:
+    return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
+
+
+def read_sections(
+    sections: Mapping[str, Any], tables: Sequence[str], top: Place
+) -> dict[str, DeviceSection]:
+    sections = sections or {name: {} for name in VIRTUAL_TABLE}
+    place = top.below("devices")
+    read = [read_section(name, keys, tables, place) for name, keys in sections.items()]
+    _refuse_shared_ids(read, place)
+    _refuse_shared_pins(read, place)
+    return {section.name: section for section in read}
+
+
+def read_section(name: str, section: object, tables: Sequence[str], above: Place) -> DeviceSection:
+    """A section serves every table if its type can, and otherwise the first."""
+    place = above.below(name)
+    keys = tidy_keys(section, place)
+    if not is_id(name):
+        raise place.mistake(f"a device's name is {ID_RULE}")
+    name = name.lower() if name.lower() in device_types() else name
+    kind = convert(keys.pop("type", name), str, place.below("type")).strip()
+    kind = kind if kind in device_types() else kind.lower().replace("-", "_")
+    device = _load(kind, place)
+    served = convert(keys.pop("tables", keys.pop("table", [])), tuple[str, ...], place)
+    served = served or tuple(tables if device.many_tables else tables[:1])
+    fixed_id = convert(keys.pop("id"), str, place.below("id")) if "id" in keys else None
+    read = DeviceSection(
+        name, kind, device, convert(keys, device.settings, place), served, fixed_id
+    )
+    if problem := problem_with(read):
+        raise place.mistake(problem)
+    return read
+
+
+def problem_with(section: DeviceSection) -> str | None:
+    if len(section.tables) > 1 and not section.device.many_tables:
+        return f"a {section.type} serves one table, not {len(section.tables)}"
+    for word in (*section.tables, section.id):
+        if not is_id(word):
+            return f"'{word}' cannot be an id, which is {ID_RULE}"
+    return None
+
+
+def add_web_flags(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--web-port", type=port_number, metavar="N", help="the web page's port")
+    parser.add_argument("--lan", action="store_true", help="let phones on the home network in")
+
+
+def with_web_flags(section: DeviceSection, arguments: argparse.Namespace) -> DeviceSection:
+    if section.type != "web":
+        return section
+    web = section.settings
+    web = replace(web, port=arguments.web_port or web.port, lan=arguments.lan or web.lan)
+    return section._replace(settings=web)
+
+
+def _load(kind: str, place: Place) -> AnyDevice:
+    types = device_types()
+    if kind not in types:
+        raise place.mistake(
+            f"there is no type of device '{kind}'.{near_miss(kind, types)} "
+            f"Name the section after one of {', '.join(sorted(types))}, or give it a `type`."
+        )
+    try:
+        device = types[kind].load()
+    except Exception as error:
+        raise UserError(f"the device type '{kind}' failed to load: {error!r}") from None
+    if not isinstance(device, Device):
+        raise UserError(f"the entry point of '{kind}' must name a glowboard.devices.Device")
+    return device
+
+
+def _refuse_shared_ids(sections: Sequence[DeviceSection], place: Place) -> None:
+    owners: dict[str, DeviceSection] = {}
+    for section in sections:
+        owner = owners.setdefault(section.id, section)
+        if owner is not section:
+            problem = f"its id '{section.id}' is also that of devices.{owner.name}"
+            raise place.below(section.name).mistake(problem)
+
+
+def _refuse_shared_pins(sections: Sequence[DeviceSection], place: Place) -> None:
+    users: dict[str, tuple[str, str]] = {}
+    for section in sections:
+        for purpose, pin in section.device.pins(section.settings).items():
+            name, first_purpose = users.setdefault(pin, (section.name, purpose))
+            on_one_bus = purpose.startswith(_SHARED_BUS) and first_purpose.startswith(_SHARED_BUS)
+            if (name, first_purpose) != (section.name, purpose) and not on_one_bus:
+                raise place.below(section.name).mistake(
+                    f"pin {pin} ({purpose}) is already used by devices.{name} ({first_purpose})"
+                )

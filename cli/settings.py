@@ -1,0 +1,149 @@
+"""The settings of a whole installation: the file, the environment and the flags, together."""
+
+import argparse
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from msgspec import Struct
+from msgspec.structs import replace
+from platformdirs import user_data_path
+
+from glowboard.config.convert import Place, convert, near_miss
+from glowboard.config.reader import SettingsError, read_toml
+from glowboard.engine.settings import EngineSettings, House, TableSettings, house_rules
+from glowboard.games.library import Library
+from glowboard.protocol.broker import BrokerSettings
+from glowboard.protocol.errors import Refusal, UserError
+from glowboard.protocol.topics import DEFAULT_TABLE, ID_RULE, is_id
+
+if TYPE_CHECKING:
+    from glowboard.cli.device_sections import DeviceSection
+
+
+class SettingsFile(Struct, frozen=True, kw_only=True):
+    data: Path | None = None
+    game_files: tuple[Path, ...] = ()
+    broker: BrokerSettings = BrokerSettings()
+    engine: EngineSettings = EngineSettings()
+    tables: dict[str, TableSettings] = {}
+    devices: dict[str, Any] = {}
+
+
+@dataclass(frozen=True)
+class Settings:
+    """`path` is the file, if there is one. Devices and games are loaded when first asked for."""
+
+    path: Path | None
+    data: Path
+    game_files: tuple[Path, ...]
+    broker: BrokerSettings
+    engine: EngineSettings
+    tables: dict[str, TableSettings]
+    sections: dict[str, Any]
+
+    @cached_property
+    def devices(self) -> dict[str, "DeviceSection"]:
+        """What `play` starts: the file's sections, or else a whole virtual table."""
+        from glowboard.cli.device_sections import read_sections
+
+        with naming(self.path):
+            return read_sections(self.sections, list(self.tables), _top(self.path))
+
+    @cached_property
+    def _library(self) -> Library:
+        return Library(self.game_files)
+
+    def library(self) -> Library:
+        return self._library
+
+    def houses(self, names: list[str] | None = None) -> dict[str, House]:
+        """The named tables, or every configured one. A table with no section has the defaults."""
+        with naming(self.path):
+            return {name: self._house(name) for name in names or self.tables}
+
+    def _house(self, name: str) -> House:
+        table, library = self.tables.get(name, TableSettings()), self.library()
+        games = {game.lower(): game for game in library.names()}
+        table = replace(
+            table,
+            game=games.get(table.game.strip().lower(), table.game),
+            options={key.lower(): value for key, value in table.options.items()},
+        )
+        try:
+            return house_rules(name, table, library)
+        except Refusal as refusal:
+            if refusal.code != "unknown_game":
+                raise SettingsError(f"tables.{name}.options: {refusal.message}") from None
+            advice = near_miss(table.game, games)
+            if table.game.endswith(".py"):
+                advice = " List a game's file in game_files, and give its id here."
+            raise SettingsError(f"tables.{name}.game: {refusal.message}.{advice}") from None
+
+
+def add_config_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("--config", metavar="FILE", help="the settings file (or GLOWBOARD_CONFIG)")
+
+
+def add_settings_flags(parser: argparse.ArgumentParser) -> None:
+    add_config_flag(parser)
+    parser.add_argument(
+        "--broker",
+        metavar="URL",
+        help="mqtt://user:password@host:port or mqtts://, several parted by commas "
+        "(or GLOWBOARD_BROKER)",
+    )
+
+
+def add_data_flag(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--data", metavar="DIR", help="the folder for saved games (or GLOWBOARD_DATA)"
+    )
+
+
+def load_settings(arguments: argparse.Namespace) -> Settings:
+    """A flag beats the environment, which beats the file."""
+
+    def given(name: str) -> str | None:
+        return getattr(arguments, name, None) or os.environ.get(f"GLOWBOARD_{name.upper()}")
+
+    path = Path(config).expanduser() if (config := given("config")) else None
+    with naming(path):
+        file = convert(read_toml(path) if path else {}, SettingsFile, _top(path))
+        for name in file.tables:
+            if not is_id(name):
+                raise SettingsError(f"tables.{name}: a table's name is {ID_RULE}")
+        for game_file in file.game_files:
+            if not game_file.is_file():
+                raise SettingsError(f"game_files: there is no file {game_file}")
+    try:
+        broker = replace(file.broker, url=given("broker") or file.broker.url)
+    except ValueError as error:
+        raise UserError(f"--broker: {error}") from None
+    data = given("data") or file.data or user_data_path("glowboard")
+    return Settings(
+        path=path,
+        data=Path(data).expanduser().absolute(),
+        game_files=file.game_files,
+        broker=broker,
+        engine=file.engine,
+        tables=file.tables or {DEFAULT_TABLE: TableSettings()},
+        sections=file.devices,
+    )
+
+
+@contextmanager
+def naming(path: Path | None) -> Iterator[None]:
+    """Put the file's name in front of a mistake in it."""
+    try:
+        yield
+    except SettingsError as error:
+        raise UserError(f"{path}: {error}" if path else str(error)) from None
+
+
+def _top(path: Path | None) -> Place:
+    return Place("", path.absolute().parent if path else Path.cwd())

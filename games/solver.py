@@ -2,7 +2,8 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import inf
 from random import Random
@@ -35,6 +36,18 @@ class Budget:
 
     def seconds_left(self) -> float:
         return self.deadline - self.clock()
+
+    @contextmanager
+    def share(self, fraction: float) -> Iterator[None]:
+        """Give a block a fraction of the time that is left. `OutOfTime` ends only the block."""
+        deadline = self.deadline
+        self.deadline = min(deadline, self.clock() + fraction * self.seconds_left())
+        try:
+            yield
+        except OutOfTime:
+            pass
+        finally:
+            self.deadline = deadline
 
 
 @dataclass(frozen=True)

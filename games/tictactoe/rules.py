@@ -1,15 +1,18 @@
 """The rules of tic-tac-toe. A move is a cell, and a set of cells is an integer's bits."""
 
 from collections.abc import Mapping
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple
 
 from msgspec import Meta
 from msgspec.structs import replace
 
-from glowboard.games import Game, GameOptions, Outcome, Piece, Preset
+from glowboard.games import Game, GameOptions, Outcome, Piece, Preset, Solver
 from glowboard.games.lines import bits, line_masks
 
 Length = Annotated[int, Meta(ge=3, le=19)]
+
+# In the evaluation, each mark on an open line multiplies its weight by this.
+LINE_BASE = 4
 
 CROSS = (
     ("#.#", ".#.", "#.#"),
@@ -102,3 +105,24 @@ class TicTacToe(Game[Marks, int]):
 
     def move_text(self, move: int) -> str:
         return self.cell_name(move)
+
+    def evaluate(self, position: Marks) -> float:
+        side = self.to_move(position)
+        mine, theirs = position[side], position[1 - side]
+        return balance(self._weight(mine, theirs), self._weight(theirs, mine))
+
+    def solver(self, settings: Mapping[str, Any]) -> Solver[Marks, int]:
+        from glowboard.games.tictactoe.solver import LineSolver  # the engine never loads it
+
+        if settings:
+            raise ValueError(f"it has no settings, so remove {', '.join(settings)}")
+        return LineSolver(self)
+
+    def _weight(self, marks: int, other_marks: int) -> int:
+        open_lines = [line for line in self.lines if not line & other_marks]
+        return sum([LINE_BASE ** (line & marks).bit_count() for line in open_lines])
+
+
+def balance(my_weight: int, their_weight: int) -> float:
+    """Compare the weights of the two sides' open lines, strictly within -1 to 1."""
+    return (my_weight - their_weight) / (my_weight + their_weight + 1)

@@ -1,0 +1,81 @@
+"""Tic-tac-toe's own search: a proof where there is time for one, else a checked estimate."""
+
+from contextlib import suppress
+from functools import cached_property
+
+from glowboard.games.lines import bits
+from glowboard.games.solver import Budget, OutOfTime, Solver, Verdict
+from glowboard.games.tictactoe.choice import Choice
+from glowboard.games.tictactoe.lookahead import Lookahead
+from glowboard.games.tictactoe.rules import LINE_BASE, Marks, TicTacToe
+from glowboard.games.tictactoe.weights import Weights
+
+PROVABLE_CELLS = 30
+
+
+class LineSolver(Solver[Marks, int]):
+    """Its table lasts for one search, so an idle solver holds next to nothing."""
+
+    def __init__(self, game: TicTacToe) -> None:
+        self._game = game
+        self._proof_weights = Weights(game, 2)
+
+    @cached_property
+    def _estimate_weights(self) -> Weights:
+        return Weights(self._game, LINE_BASE)
+
+    def search(self, position: Marks, budget: Budget) -> Verdict[int]:
+        side = self._game.to_move(position)
+        mine, theirs = position[side], position[1 - side]
+        moves = self._gaps(mine, theirs) or self._gaps(theirs, mine)
+        moves = moves or self._game.legal_moves(position)
+        budget.rng.shuffle(moves)
+        moves = self._without_mirror_images(position, moves)
+
+        free = self._game.size - (mine | theirs).bit_count()
+        with budget.share(0.8 if free <= PROVABLE_CELLS else 0.1):
+            choice = Choice(self._proof_weights, mine, theirs, moves, budget)
+            if verdict := choice.settle(budget.depth):
+                return verdict
+
+        with budget.share(0.6):
+            moves, value = Lookahead(self._estimate_weights, budget).rank(mine, theirs, moves)
+        choice = Choice(self._proof_weights, mine, theirs, moves, budget)
+        with suppress(OutOfTime):
+            if verdict := choice.settle(budget.depth):
+                return verdict
+        return Verdict(choice.move, value, exact=False)
+
+    def _gaps(self, marks: int, other_marks: int) -> list[int]:
+        """The cells where the side that has `marks` would complete a line."""
+        gaps = 0
+        for line in self._game.lines:
+            if not line & other_marks and (line & ~marks).bit_count() == 1:
+                gaps |= line & ~marks
+        return list(bits(gaps))
+
+    def _without_mirror_images(self, position: Marks, moves: list[int]) -> list[int]:
+        """Keep the first of each set of moves that the position's symmetry makes alike."""
+        sides = [list(bits(marks)) for marks in position[:2]]
+        symmetries = [
+            image
+            for image in self._symmetries
+            if all(position[side] >> image[cell] & 1 for side in (0, 1) for cell in sides[side])
+        ]
+        firsts: dict[int, int] = {}
+        for move in moves:
+            firsts.setdefault(min([image[move] for image in symmetries]), move)
+        return list(firsts.values())
+
+    @cached_property
+    def _symmetries(self) -> list[list[int]]:
+        """Where each cell goes under each reflection and rotation of the board."""
+        width, height = self._game.width, self._game.height
+        rows = [range(row * width, (row + 1) * width) for row in range(height)]
+        grids = [rows, [range(column, width * height, width) for column in range(width)]]
+        return [
+            [cell for row in grid[::down] for cell in row[::across]]
+            for grid in grids[: 2 if width == height else 1]
+            for down in (1, -1)
+            for across in (1, -1)
+        ]

@@ -1,0 +1,61 @@
+"""The weights of all a side's lines, packed into one integer so that a move updates them at once.
+
+Each line has a field of bits. It holds `base ** marks` while the side can still complete the
+line, and 0 once the other side has a mark on it. So, with `cell` from `Weights.cells`:
+
+    mine += (mine & cell.lines) * (base - 1)    my mark raises my lines through the cell
+    theirs &= cell.others                       and ends theirs
+    mine % modulus                              the sum of my weights, as in casting out nines
+"""
+
+from typing import NamedTuple
+
+from glowboard.games.lines import bits
+from glowboard.games.tictactoe.rules import TicTacToe
+
+
+class Cell(NamedTuple):
+    """`lines` masks the fields of the lines through the cell, and `others` all the rest."""
+
+    number: int
+    bit: int
+    lines: int
+    others: int
+
+
+class Weights:
+    """The layout of the fields for one board. `base` is a power of two."""
+
+    def __init__(self, game: TicTacToe, base: int) -> None:
+        self._lines = game.lines
+        self._base = base
+        self.complete = base**game.k
+        self._width = (2 * len(game.lines) * self.complete).bit_length()
+        self.modulus = (1 << self._width) - 1
+        every_field = (1 << self._width * len(game.lines)) - 1
+        ones = every_field // self.modulus
+        # within[n] keeps the lines that n more marks would complete.
+        self.within = [
+            ones * (self.modulus - base ** (game.k - marks) + 1) for marks in range(game.k + 1)
+        ] + [every_field] * game.size
+        through = [0] * game.size
+        for index, line in enumerate(game.lines):
+            field = self.modulus << index * self._width
+            for cell in bits(line):
+                through[cell] |= field
+        self.cells = [
+            Cell(cell, 1 << cell, lines, every_field ^ lines) for cell, lines in enumerate(through)
+        ]
+
+    def of(self, marks: int, other_marks: int) -> int:
+        """The packed weights of the side that has `marks`."""
+        packed = 0
+        for index, line in enumerate(self._lines):
+            if not line & other_marks:
+                packed |= self._base ** (line & marks).bit_count() << index * self._width
+        return packed
+
+    def gap(self, threats: int, empty: int) -> Cell:
+        """The cell that would complete one of these lines, each of which lacks one mark."""
+        line = self._lines[(threats.bit_length() - 1) // self._width]
+        return self.cells[(line & empty).bit_length() - 1]

@@ -1,0 +1,1 @@
+"""Searches that know a game only through the `Game` interface."""

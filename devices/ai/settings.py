@@ -1,0 +1,18 @@
+"""The `[devices.ai]` section."""
+
+from typing import Annotated, Any, Literal, get_args
+
+from msgspec import Meta, Struct, field
+
+Algorithm = Literal["auto", "minimax", "negamax", "minimax-ab", "negamax-ab", "mcts"]
+ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
+
+
+class AiSettings(Struct, frozen=True):
+    """`games` holds, by game id, the settings of that game's own solver."""
+
+    pause_seconds: Annotated[float, Meta(ge=0, le=60)] = 0.6
+    think_seconds: Annotated[float, Meta(ge=0.01, le=3600)] = 1.0
+    algorithm: Algorithm = "auto"
+    seed: int | None = None
+    games: dict[str, dict[str, Any]] = field(default_factory=dict)

@@ -1,0 +1,97 @@
+"""Keeps a few of the games' own solvers, so that their tables are bounded all together."""
+
+import logging
+import threading
+from collections.abc import Mapping
+from typing import Any, Self
+
+from glowboard.games import Budget, Solver, Verdict
+from glowboard.games.game import AnyGame
+from glowboard.games.library import Library
+from glowboard.protocol.errors import Refusal, UserError
+
+log = logging.getLogger(__name__)
+
+MAX_SOLVERS = 3
+
+
+class Solvers:
+    """Thread-safe: a solver serves one search at a time. `settings` goes by game id."""
+
+    def __init__(self, settings: Mapping[str, Mapping[str, Any]]) -> None:
+        self._settings = settings
+        self._idle: list[tuple[AnyGame, Solver[Any, Any]]] = []
+        self._busy = 0
+        self._lock = threading.Lock()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        with self._lock:
+            idle, self._idle = self._idle, []
+        for game, solver in idle:
+            _close(game, solver)
+
+    def check(self, library: Library) -> None:
+        """Raise `UserError` for settings that name no game, or that their game turns down."""
+        for game_id in self._settings:
+            try:
+                self.try_out(library.create(game_id, {}))
+            except Refusal as refusal:
+                raise UserError(f"devices.ai.games.{game_id}: {refusal}") from None
+
+    def try_out(self, game: AnyGame) -> None:
+        """Make the game's solver and drop it. Only bad settings raise: `search` reports the rest."""
+        settings = self._settings.get(game.id, {})
+        try:
+            solver = game.solver(settings)
+        except Exception as error:
+            if settings and isinstance(error, ValueError):
+                raise UserError(f"devices.ai.games.{game.id}: {error}") from None
+            return
+        if solver:
+            _close(game, solver)
+        elif settings:
+            raise UserError(f"devices.ai.games.{game.id}: the game has no solver to take settings")
+
+    def search(self, game: AnyGame, position: Any, budget: Budget) -> Verdict[Any] | None:
+        """The verdict of the game's own solver. None if it has none, or that one fails."""
+        solver = self._take(game)
+        try:
+            solver = solver or game.solver(self._settings.get(game.id, {}))
+            verdict = solver.search(position, budget) if solver else None
+            if verdict and verdict.move not in game.legal_moves(position):
+                raise ValueError(f"it chose {verdict.move!r}, which is not legal")
+            return verdict
+        except Exception:
+            log.exception("the solver of %s failed, so the general search moves", game.id)
+            if solver:
+                _close(game, solver)
+            solver = None
+            return None
+        finally:
+            with self._lock:
+                self._busy -= 1
+                if solver:
+                    self._idle.append((game, solver))
+
+    def _take(self, game: AnyGame) -> Solver[Any, Any] | None:
+        """An idle solver for the game; failing that, make room for a new one."""
+        with self._lock:
+            self._busy += 1
+            for index, (owner, _) in enumerate(self._idle):
+                if owner is game:
+                    return self._idle.pop(index)[1]
+            crowded = self._idle and len(self._idle) + self._busy > MAX_SOLVERS
+            oldest = self._idle.pop(0) if crowded else None
+        if oldest:
+            _close(*oldest)
+        return None
+
+
+def _close(game: AnyGame, solver: Solver[Any, Any]) -> None:
+    try:
+        solver.close()
+    except Exception:
+        log.exception("the solver of %s failed to close", game.id)

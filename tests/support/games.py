@@ -1,58 +1,56 @@
-"""Reference positions and small helpers for the tests and benchmarks of the games."""
+"""Short games of tic-tac-toe, and a tiny game for what tic-tac-toe cannot show."""
 
-import csv
-from random import Random
+from glowboard.games import Game, Outcome
 
-import chess
-
-from glowboard.games import Budget
-from tests.support.machine import data_file
+FIRST_WINS = ("a1", "a2", "b1", "b2", "c1")
+DRAW = ("b2", "a3", "b3", "b1", "a2", "c2", "c3", "a1", "c1")
 
 
-def connect4_positions():
-    """(columns played, value for the side to move, columns that keep it)"""
-    rows = map(str.split, data_file("connect4.txt").read_text().splitlines())
-    return [(moves, int(value), keeping) for moves, value, keeping in rows]
+class Hop(Game):
+    """A stone on a row of four is picked, then its target; the last cell asks for a word.
+
+    After a hop to b1 the same side moves again. Whoever reaches d1 wins.
+    """
+
+    id = "hop"
+    title = "Hop"
+    width, height = 4, 1
+    match_games = 1
+
+    def start(self):
+        return (0, 0)
+
+    def to_move(self, position):
+        return position[1]
+
+    def legal_moves(self, position):
+        at = position[0]
+        plain = [(at, to, "") for to in range(at + 1, 3)]
+        return [*plain, (at, 3, "loud"), (at, 3, "soft")]
+
+    def play(self, position, move):
+        return (move[1], position[1] if move[1] == 1 else 1 - position[1])
+
+    def outcome(self, position):
+        return Outcome(1 - position[1], "home") if position[0] == 3 else None
+
+    def cells(self, position):
+        return [(None, "stone") if cell == position[0] else None for cell in range(4)]
+
+    def move_text(self, move):
+        return "".join(self.picks(None, move))
+
+    def picks(self, position, move):
+        return (self.cell_name(move[0]), self.cell_name(move[1]), *filter(None, move[2:]))
 
 
-def chess_mates():
-    """(FEN, every first move that mates soonest)"""
-    with data_file("chess_mates.csv").open() as file:
-        return [(row["fen"], row["all_solutions_uci"].split()) for row in csv.DictReader(file)]
+class Trapdoor(Hop):
+    """A plug-in with a fault: a hop to c1 raises."""
 
+    id = "trapdoor"
+    title = "Trapdoor"
 
-def bare_king_ending(piece, seed):
-    """A FEN in which White, to move, has a king and this piece against a king."""
-    rng = Random(seed)
-    while True:
-        board = chess.Board(None)
-        for square, letter in zip(rng.sample(chess.SQUARES, 3), ("K", piece, "k"), strict=True):
-            board.set_piece_at(square, chess.Piece.from_symbol(letter))
-        if board.is_valid() and not board.is_game_over():
-            return board.fen()
-
-
-def nodes_budget(nodes, seed=0, **fields):
-    """A budget whose clock counts positions, so that it ends alike on any machine."""
-    budget = Budget(deadline=nodes, rng=Random(seed), **fields)
-    budget.clock = lambda: budget.nodes
-    return budget
-
-
-def play_out(game, choosers, position=None):
-    """Let each side's `chooser(position) -> move` play. Returns the outcome and the moves."""
-    position, moves = position or game.start(), []
-    while not (outcome := game.outcome(position)):
-        moves.append(choosers[game.to_move(position)](position))
-        assert moves[-1] in game.legal_moves(position)
-        position = game.play(position, moves[-1])
-    return outcome, moves
-
-
-def perft(game, position, depth):
-    if game.outcome(position):
-        return 0
-    moves = game.legal_moves(position)
-    if depth == 1:
-        return len(moves)
-    return sum(perft(game, game.play(position, move), depth - 1) for move in moves)
+    def play(self, position, move):
+        if move[1] == 2:
+            raise KeyError("the floor gave way")
+        return super().play(position, move)

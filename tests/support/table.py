@@ -22,6 +22,9 @@ class PlayedTable:
         self.events = []
         self.finished = []
         self.roster = Roster(self.now)
+        # `games` is both a key of the settings, the match length, and a list of extra games.
+        if isinstance(games, int):
+            settings["games"], games = games, ()
         self.library = Library(games=games)
         self.house = house_rules("main", TableSettings(**settings), self.library)
         self.table = open_table(record, self.context)

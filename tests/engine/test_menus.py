@@ -1,0 +1,112 @@
+from tests.support.games import Hop
+from tests.support.table import PlayedTable
+
+
+def focus(state):
+    return state.menu.items[state.menu.index]
+
+
+def test_the_menu_offers_3x3_and_4x4_and_previews_the_choice(table):
+    assert table.choose("Game").menu.items[:2] == ("Tic-tac-toe 3×3", "Tic-tac-toe 4×4")
+    state = table.press("right", "ok")
+    assert (focus(state), state.menu.details[1], state.board.width) == (
+        "Game",
+        "Tic-tac-toe 4×4",
+        4,
+    )
+
+
+def test_the_configured_size_stays_on_offer():
+    table = PlayedTable(options={"width": 7})
+    table.choose("Game", "Tic-tac-toe 3×3", "Game", "Tic-tac-toe (custom)")
+    assert table.state.board.width == 7
+
+
+def test_choices_last_across_matches_and_restarts(table):
+    table.add_ai()
+    table.choose("Opponent", "Computer", "Level", "easy", "Begins", "Computer", "Length", "1 game")
+    table.press("ok", "menu")
+    table.choose("Play", "green")
+    table.send("resign")
+    table.press("ok")
+    table = PlayedTable(record=table.table.record)
+    table.add_ai()
+    state = table.press("ok", "ok")
+    assert (state.phase, state.to_move, state.match.games) == ("playing", 2, 1)
+    assert [(each.color, each.level) for each in state.players] == [
+        ("green", None),
+        ("red", "easy"),
+    ]
+
+
+def test_two_computers_need_no_colours(table):
+    table.add_ai()
+    state = table.choose("Opponent", "Two computers", "Play")
+    assert (state.phase, [player.device for player in state.players]) == ("playing", ["ai", "ai"])
+
+
+def test_play_says_when_there_is_no_computer():
+    table = PlayedTable(opponent="computer")
+    assert table.state.menu.details[0] == "No computer"
+    assert table.refusal("press", button="ok") == "no_computer"
+    assert table.add_ai().menu.details[0] == ""
+
+
+def test_a_games_usual_length_comes_and_goes_with_it():
+    table = PlayedTable(games=[Hop])
+    assert table.choose("Game", "Hop").match.games == 1
+    assert table.choose("Game", "Tic-tac-toe 3×3").match.games == 3
+
+
+def test_the_held_ok_menu_lists_what_applies(table):
+    table.send("new_match")
+    assert table.press("menu").menu.items == ("Resume", "Resign", "New match")
+    table.press("menu", "ok")
+    table.add_ai()
+    table.send("join", by="phone", seat=2)
+    items = table.press("menu").menu.items
+    assert items == ("Resume", "Undo", "Hint", "Resign", "Free seats", "New match")
+    state = table.press("right", "ok")
+    assert (state.menu, state.moves) == (None, ())
+
+
+def test_new_match_asks_first(table):
+    table.send("new_match", moves=["b2"])
+    assert table.press("menu", "left", "ok", "ok").moves == ("b2",)
+    assert table.press("menu", "left", "ok", "right", "ok").phase == "welcome"
+
+
+def test_the_menu_answers_only_its_opener_and_the_tables_controls(table):
+    table.send("new_match")
+    table.press("menu", by="phone")
+    assert table.refusal("press", by="other", button="ok") == "not_allowed"
+    assert table.refusal("pick", by="other", choice="Resign") == "not_allowed"
+    assert table.press("menu", by="terminal").menu is None
+
+
+def test_the_menu_closes_after_30_idle_seconds(table):
+    table.send("new_match")
+    table.press("menu")
+    table.advance(20)
+    table.press("right")
+    assert table.advance(29).menu is not None
+    assert table.advance(1).menu is None
+
+
+def test_focus_stays_on_its_item_while_the_game_goes_on(table):
+    table.send("new_match")
+    assert focus(table.press("menu", "right")) == "Resign"
+    assert focus(table.play("b2", by="phone")) == "Resign"
+
+
+def test_the_phone_item_shows_a_gateways_code_for_two_minutes(table):
+    assert "Phone" not in table.announce("web", tables=["main"]).menu.items
+    table.announce("web", tables=["main"], phone=True)
+    code = {"address": "pi.local:8080", "code": "123456"}
+    assert table.refusal("phone_code", by="web", **code) == "not_allowed"
+    assert table.refusal("pick", by="web", guest="g", choice="Phone") == "not_allowed"
+    assert table.choose("Phone").menu.items == ("Please wait",)
+    assert table.refusal("phone_code", by="web", guest="g", **code) == "not_allowed"
+    menu = table.send("phone_code", by="web", **code).menu
+    assert (menu.title, menu.items) == ("pi.local:8080", ("Code 123456",))
+    assert table.advance(120).menu.kind == "welcome"

@@ -1,0 +1,92 @@
+import json
+
+import pytest
+
+from glowboard.protocol import roster as limits
+from glowboard.protocol.announcer import Announcer
+from glowboard.protocol.connection import Message
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.messages import Presence
+from glowboard.protocol.roster import Roster
+
+
+def said(online=True, **fields):
+    return json.dumps({"online": online, **fields}).encode()
+
+
+@pytest.fixture
+def announcer():
+    return Announcer("glowboard/devices/lcd", "a device called 'lcd'", Presence(online=True), now=0)
+
+
+def hear(announcer, payload, retained=False):
+    return announcer.must_repeat(Message(announcer.topic, payload, retained), now=100)
+
+
+def test_an_older_live_twin_stops_us_but_its_replay_does_not(announcer):
+    elder = said(instance="other", uptime=101)
+    assert not hear(announcer, elder, retained=True)
+    with pytest.raises(UserError, match="'lcd' is already running"):
+        hear(announcer, elder)
+
+
+@pytest.mark.parametrize(
+    "payload", [said(instance="other", uptime=1), said(False, instance="other"), b"junk", b""]
+)
+def test_anything_else_on_our_topic_is_answered_at_once(announcer, payload):
+    assert hear(announcer, payload)
+
+
+def test_our_own_echo_needs_no_answer_but_our_own_late_will_does(announcer):
+    assert not hear(announcer, announcer.beat(100))
+    assert hear(announcer, announcer.will.payload)
+
+
+def test_of_twins_of_one_age_the_first_by_instance_stays(announcer):
+    assert all(hear(announcer, said(instance="~last", uptime=99)) for _ in range(9))
+    assert all(hear(announcer, said(instance="!first", uptime=99)) for _ in range(4))
+    with pytest.raises(UserError):
+        hear(announcer, said(instance="!first", uptime=99))
+
+
+def test_a_process_that_never_hears_itself_blames_the_acl(announcer, caplog):
+    announcer.expect_echo(now=0)
+    announcer.check_echo(now=6)
+    assert "ACL" in caplog.text
+
+
+def test_three_missed_beats_mean_offline():
+    roster = Roster(now=0)
+    assert roster.hear("lcd", said(heartbeat=10, uptime=0), now=0)
+    assert not roster.hear("lcd", said(heartbeat=10, uptime=10), now=10)
+    roster.hear("simple", said(), now=0)
+    assert not roster.expire(now=39)
+    assert list(roster.expire(now=40)) == ["lcd"]
+    assert (roster.offline_since("lcd"), roster.is_online("simple")) == (40, True)
+
+
+def test_a_replaced_process_s_will_is_ignored():
+    roster = Roster(now=0)
+    roster.hear("lcd", said(instance="new"), now=0)
+    roster.hear("lcd", said(False, instance="old"), now=1)
+    assert roster.is_online("lcd")
+
+
+def test_after_a_reconnection_only_those_heard_again_stay_online():
+    roster = Roster(now=0)
+    for member in ("there", "lost"):
+        roster.hear(member, said(), now=0)
+    roster.doubt(now=5)
+    roster.hear("there", said(), now=5)
+    assert list(roster.expire(now=35)) == ["lost"]
+
+
+def test_the_roster_is_bounded_in_members_and_in_what_they_list():
+    roster = Roster(now=0)
+    for number in range(limits.MAX_MEMBERS + 50):
+        roster.hear(f"d{number}", said(tables=["main"]), now=0)
+    assert len(roster) == len(list(roster.serving("main"))) == limits.MAX_MEMBERS
+    crowd = said(guests=[f"g{number}" for number in range(5000)])
+    for number in range(100):
+        roster.hear(f"gateway{number}", crowd, now=0)
+    assert len(roster) <= limits.MAX_LISTED_NAMES // 5000

@@ -3,14 +3,14 @@
 import argparse
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from msgspec import Struct
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 from platformdirs import user_data_path
 
 from glowboard.config.convert import Place, convert, near_miss
@@ -69,11 +69,11 @@ class Settings:
     def _house(self, name: str) -> House:
         table, library = self.tables.get(name, TableSettings()), self.library()
         games = {game.lower(): game for game in library.names()}
-        table = replace(
-            table,
-            game=games.get(table.game.strip().lower(), table.game),
-            options={key.lower(): value for key, value in table.options.items()},
-        )
+        table = replace(table, game=games.get(table.game.strip().lower(), table.game))
+        with suppress(Refusal):
+            place = _top(self.path).below(f"tables.{name}.options")
+            options = convert(table.options, library.find(table.game).options_type, place)
+            table = replace(table, options=asdict(options))
         try:
             return house_rules(name, table, library)
         except Refusal as refusal:

@@ -49,7 +49,11 @@ def tidy_keys(section: object, place: Place) -> dict[str, Any]:
     for key, value in section.items():
         name = key.strip().lower().replace("-", "_")
         if name in tidy:
-            raise place.below(name).mistake("is given twice")
+            # [Devices.lcd] beside [devices.web] is one section, not a repeat.
+            sections = isinstance(value, dict) and isinstance(tidy[name], dict)
+            if not sections or tidy[name].keys() & value.keys():
+                raise place.below(name).mistake("is given twice")
+            value = tidy[name] | value
         tidy[name] = value
     return tidy
 

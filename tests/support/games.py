@@ -1,9 +1,18 @@
 """Short games of tic-tac-toe, and a tiny game for what tic-tac-toe cannot show."""
 
-from glowboard.games import Game, Outcome
+from random import Random
+
+from glowboard.games import Budget, Game, Outcome
 
 FIRST_WINS = ("a1", "a2", "b1", "b2", "c1")
 DRAW = ("b2", "a3", "b3", "b1", "a2", "c2", "c3", "a1", "c1")
+
+
+def nodes_budget(nodes, seed=0, **fields):
+    """A budget whose clock counts positions, so that it ends alike on any machine."""
+    budget = Budget(deadline=nodes, rng=Random(seed), **fields)
+    budget.clock = lambda: budget.nodes
+    return budget
 
 
 class Hop(Game):

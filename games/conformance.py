@@ -121,7 +121,9 @@ def _check_position(game: AnyGame, position: Any, facts: _Facts) -> None:
     _require(facts.side in (0, 1), f"`to_move` is 0 or 1, not {facts.side!r}")
     board = range(game.width * game.height)
     _require(len(facts.cells) == len(board), f"`cells` must give {len(board)} cells")
-    for held in set(facts.cells) - {None}:
+    for held in facts.cells:
+        if held is None:
+            continue
         is_pair = isinstance(held, tuple) and len(held) == 2 and held[0] in (0, 1, None)
         _require(is_pair and _is_text(held[1]), f"a cell is None or (side, piece), not {held!r}")
     for cell, kind in game.highlights(position):

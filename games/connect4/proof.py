@@ -21,7 +21,6 @@ class Prover:
         rack, table = self._rack, self.table
         threats, fours, safe_landings = rack.threats, rack.fours, rack.safe_landings
         full, bottom, upper, lower = rack.full, rack.bottom, rack.upper, rack.lower
-        tops = (full + bottom) & ~full
         columns = [rack.columns[column] for column in rack.middle_first]
         nodes = 0
 
@@ -46,8 +45,7 @@ class Prover:
                 # That often settles the matter with no search at all.
                 conceded = free & (lower | taken + bottom)
                 claimed = free & upper & ~conceded
-                ends = danger & claimed | tops
-                if not fours(mine | conceded & (ends - bottom) & ~ends) and (
+                if not fours(mine | conceded & rack.beneath(danger & claimed)) and (
                     to_win or fours(theirs | claimed)
                 ):
                     return False

@@ -7,7 +7,9 @@ from typing import NamedTuple
 
 from glowboard.games.lines import bits
 
-THREAT, TIMELY_THREAT = 10, 24
+# Weights fitted to solved 7×6 positions. One line through one disc is worth 1.
+LEADER_THREAT, FOLLOWER_THREAT, TIMELY_THREAT, OPEN_LINE = 3, 9, 24, 3
+TEMPO, HANDICAP = 12, 14
 
 
 class Discs(NamedTuple):
@@ -67,25 +69,39 @@ class Rack:
             landings = 0 if forced & (forced - 1) else forced
         return landings & ~((danger & ~taken) >> 1)
 
-    def score(self, mine: int, theirs: int, chances: int, danger: int) -> int:
-        """A guess at the lead of the side to move, given each side's threats.
+    def beneath(self, cells: int) -> int:
+        """In each column, what lies under the lowest of these cells: all of it, if it has none."""
+        cells |= self.full + self.bottom
+        return (cells - self.bottom) & ~cells
 
-        As the rack fills, the side that moves at an even count of free cells is left the lower
-        cells, and the other side the upper ones. So those are the threats that come off.
-        """
+    def score(self, mine: int, theirs: int, chances: int, danger: int) -> int:
+        """A guess at the lead of the side to move, given each side's threats."""
         free = self.full ^ mine ^ theirs
-        chances, danger = chances & free, danger & free
+        if free.bit_count() % 2:
+            return TEMPO - self._lead(theirs, mine, danger & free, chances & free)
+        return TEMPO + self._lead(mine, theirs, chances & free, danger & free)
+
+    def _lead(self, leader: int, follower: int, chances: int, danger: int) -> int:
+        """The leader moves when an even number of cells is free.
+
+        The follower can always play on top of it, which leaves the leader only the lower cells.
+        So the leader's hopes lie there, beneath any upper threat of the follower's.
+        """
         # A threat just above one of the other side's comes too late.
         chances, danger = chances & ~(danger << 1), danger & ~(chances << 1)
-        my_cells = self.upper if free.bit_count() % 2 else self.lower
-        score = THREAT * (chances.bit_count() - danger.bit_count())
-        score += TIMELY_THREAT * (
-            (chances & my_cells).bit_count() - (danger & ~my_cells).bit_count()
-        )
+        hopes = self.lower & ~follower & self.beneath(danger & self.upper)
+        score = LEADER_THREAT * chances.bit_count() - FOLLOWER_THREAT * danger.bit_count()
+        if chances & hopes:
+            score += TIMELY_THREAT
+        room = leader | hopes
+        for one, two, three in self._sideways:
+            pairs = room & room >> one
+            begun = leader | leader >> one | leader >> two | leader >> three
+            score += OPEN_LINE * (pairs & pairs >> two & begun).bit_count()
         for digit, plane in enumerate(self._planes):
-            score += ((mine & plane).bit_count() - (theirs & plane).bit_count()) << digit
-        return score
+            score += ((leader & plane).bit_count() - (follower & plane).bit_count()) << digit
+        return score - HANDICAP
 
 
 def as_value(score: int) -> float:
-    return score / (abs(score) + 60)
+    return score / (abs(score) + 40)

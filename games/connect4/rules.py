@@ -12,13 +12,13 @@ from glowboard.games.lines import bits
 Length = Annotated[int, Meta(ge=4, le=19)]
 
 DISC = (
-    (".#.", "###", ".#."),
+    ("###", "#.#", "###"),
     (".##.", "####", "####", ".##."),
     (".###.", "#####", "#####", "#####", ".###."),
     ("..###..", ".#####.", "#######", "#######", "#######", ".#####.", "..###.."),
 )
 RING = (
-    (".#.", "#.#", ".#."),
+    ("###", "#.#", "###"),
     (".##.", "#..#", "#..#", ".##."),
     (".###.", "##.##", "#...#", "##.##", ".###."),
     ("..###..", ".#####.", "##...##", "##...##", "##...##", ".#####.", "..###.."),
@@ -76,6 +76,9 @@ class ConnectFour(Game[Discs, int]):
 
     def picks(self, position: Discs, move: int) -> tuple[str]:
         return (self.cell_name(self._cell(self.rack.landing(position, move).bit_length() - 1)),)
+
+    def describe_move(self, position: Discs, move: int) -> str:
+        return f"column {move + 1}"
 
     def evaluate(self, position: Discs) -> float:
         mine, theirs = position

@@ -1,0 +1,93 @@
+"""The searches of Connect Four and chess, against the reference positions and their time limits.
+
+Each position gets a new solver with empty tables and a real deadline, and is timed on the wall
+clock from the solver's making to its answer. Connect Four must give the exact value and a move
+that keeps it; chess must prove the mate. The built-in chess search then has to mate a bare king
+from seeded positions within the fifty-move rule, with a fifth of its usual second for each move,
+as on a slower machine. Stockfish defends if it is installed.
+"""
+
+import time
+from contextlib import closing
+from functools import partial
+from random import Random
+from typing import Any
+
+from glowboard.games import Budget, Solver, Verdict
+from glowboard.games.game import AnyGame
+from glowboard.games.notation import replay
+from tests.support.reference import (
+    LIBRARY,
+    bare_king_ending,
+    chess_from,
+    chess_mates,
+    connect4_positions,
+    play_out,
+)
+
+CONNECT4_SECONDS, MATE_SECONDS = 2.0, 1.0
+ATTACK_SECONDS, DEFENCE_SECONDS, ENDINGS = 0.2, 0.05, 5
+
+
+def report(what: str, figure: str, target: str, met: bool) -> None:
+    print(f"{what:44}{figure:>12}{target:>14}  {'ok' if met else 'MISSED'}", flush=True)
+
+
+def timed(
+    game: AnyGame, settings: dict[str, Any], position: Any, seconds: float
+) -> tuple[Verdict[Any], float]:
+    began = time.monotonic()
+    solver = game.solver(settings)
+    assert solver
+    return solver.search(position, Budget(began + seconds, rng=Random(0))), time.monotonic() - began
+
+
+def report_answers(what: str, answers: list[tuple[bool, float]], limit: float) -> None:
+    right, slowest = sum(good for good, _ in answers), max(seconds for _, seconds in answers)
+    report(f"{what}: right", str(right), str(len(answers)), right == len(answers))
+    report(f"{what}: slowest", f"{slowest:.3f} s", f"under {limit:g} s", slowest < limit)
+
+
+def connect_four() -> None:
+    game, answers = LIBRARY.create("connect4", {}), []
+    for moves, value, keeping in connect4_positions():
+        verdict, seconds = timed(game, {}, replay(game, moves), CONNECT4_SECONDS)
+        kept = game.move_text(verdict.move) in keeping
+        answers.append((verdict.exact and verdict.value == value and kept, seconds))
+    report_answers("Connect Four positions", answers, CONNECT4_SECONDS)
+
+
+def mates() -> None:
+    answers = []
+    for fen, solutions in chess_mates():
+        game = chess_from(fen)
+        verdict, seconds = timed(game, {"uci": False}, game.start(), MATE_SECONDS)
+        answers.append((verdict.exact and verdict.move in solutions, seconds))
+    report_answers("Chess mates in one and two", answers, MATE_SECONDS)
+
+
+def move_within(solver: Solver[Any, Any], seconds: float, position: Any) -> Any:
+    return solver.search(position, Budget(time.monotonic() + seconds, rng=Random(0))).move
+
+
+def bare_king(name: str, piece: str) -> None:
+    attack = partial(move_within, chess_from().solver({"uci": False}), ATTACK_SECONDS)
+    with closing(chess_from().solver({})) as defender:
+        sides = [attack, partial(move_within, defender, DEFENCE_SECONDS)]
+        games = [play_out(chess_from(bare_king_ending(piece, n)), sides) for n in range(ENDINGS)]
+    won = sum(outcome.winner == 0 for outcome, _ in games)
+    longest = max((len(moves) + 1) // 2 for _, moves in games)
+    report(f"King and {name} against king: mates", str(won), str(ENDINGS), won == ENDINGS)
+    report(f"King and {name} against king: most moves", str(longest), "at most 50", longest <= 50)
+
+
+def main() -> None:
+    print(f"{'':44}{'measured':>12}{'target':>14}")
+    connect_four()
+    mates()
+    bare_king("queen", "Q")
+    bare_king("rook", "R")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,159 @@
+import os
+import sys
+import time
+from contextlib import closing
+
+import pytest
+
+from glowboard.games import Budget
+from glowboard.games.chess import solver as solver_module
+from glowboard.games.chess import uci
+from glowboard.games.notation import replay
+from tests.support.machine import program
+from tests.support.reference import chess_from
+
+MATE_IN_ONE = "7k/8/6K1/8/8/8/8/R7 w - - 0 1"
+ENGINE = """\
+#!{python} -S
+import os, sys, time
+for line in sys.stdin:
+    with open(__file__ + ".log", "a") as log:
+        print(os.getpid(), line, end="", file=log)
+    match line.split()[0]:
+        case "uci": {uci}
+        case "isready": print("readyok")
+        case "go": {go}
+        case "stop": {stop}
+    sys.stdout.flush()
+"""
+REPLIES = {
+    "uci": "print('uciok')",
+    "go": "print('info nodes 77 score cp 400\\nbestmove a1a2')",
+    "stop": "pass",
+}
+
+
+class FakeEngine:
+    def __init__(self, folder, name="engine", **replies):
+        self.path, self.log = folder / name, folder / f"{name}.log"
+        self.path.write_text(ENGINE.format(python=sys.executable, **(REPLIES | replies)))
+        self.path.chmod(0o755)
+        self.log.touch()
+
+    def solver(self):
+        return closing(chess_from().solver({"uci": str(self.path)}))
+
+    @property
+    def heard(self):
+        return [line.split(" ", 1)[1] for line in self.log.read_text().splitlines()]
+
+    @property
+    def processes(self):
+        return {int(line.split()[0]) for line in self.log.read_text().splitlines()}
+
+    def assert_gone(self):
+        for process in self.processes:
+            with pytest.raises(ProcessLookupError):
+                os.kill(process, 0)
+
+
+@pytest.fixture
+def position():
+    return chess_from(MATE_IN_ONE).start()
+
+
+def test_the_configured_engine_moves_and_is_started_once(tmp_path, position):
+    engine, budget = FakeEngine(tmp_path), Budget()
+    with engine.solver() as solver:
+        verdicts = [solver.search(position, budget) for _ in range(2)]
+    assert [(each.move, each.value, each.exact) for each in verdicts] == [("a1a2", 0.5, False)] * 2
+    assert (budget.nodes, len(engine.processes)) == (154, 1)
+    engine.assert_gone()
+
+
+def test_the_engine_is_told_the_moves_that_could_be_repeated(tmp_path):
+    engine = FakeEngine(tmp_path)
+    with engine.solver() as solver:
+        solver.search(replay(chess_from(MATE_IN_ONE), ["g6f6", "h8g8"]), Budget())
+    assert f"position fen {MATE_IN_ONE} moves g6f6 h8g8" in engine.heard
+
+
+def test_the_lower_levels_never_start_the_engine(tmp_path, position):
+    engine = FakeEngine(tmp_path)
+    with engine.solver() as solver:
+        assert solver.search(position, Budget(depth=2)).move == "a1a8"
+    assert not engine.heard
+
+
+@pytest.mark.parametrize(("settings", "move"), [({}, "a1a2"), ({"uci": False}, "a1a8")])
+def test_stockfish_is_found_off_the_path_unless_it_is_turned_off(
+    tmp_path, monkeypatch, position, settings, move
+):
+    FakeEngine(tmp_path, "stockfish")
+    monkeypatch.setenv("PATH", str(tmp_path / "empty"))
+    monkeypatch.setattr(solver_module, "EXTRA_PATH", str(tmp_path))
+    with closing(chess_from().solver(settings)) as solver:
+        assert solver.search(position, Budget()).move == move
+
+
+@pytest.mark.parametrize(
+    ("replies", "patience", "report"),
+    [
+        ({"uci": "sys.exit(3)"}, None, "failed"),
+        ({"go": "os.kill(os.getpid(), 9)"}, None, "failed"),
+        ({"go": "print('bestmove h1h5')"}, None, "failed"),
+        ({"go": "print('bestmove (none)')"}, None, "gave no move"),
+        ({"go": "print('bestmove 0000')"}, None, "gave no move"),
+        ({"uci": "time.sleep(600)"}, "START_SECONDS", "did not answer in time"),
+        ({"go": "time.sleep(600)"}, "UNLIMITED_SECONDS", "did not answer in time"),
+    ],
+)
+def test_a_failing_engine_is_reported_and_the_built_in_one_moves(
+    tmp_path, monkeypatch, caplog, position, replies, patience, report
+):
+    if patience:
+        monkeypatch.setattr(uci, patience, 0.2)
+        monkeypatch.setattr(uci, "GRACE_SECONDS", 0.1)
+    engine = FakeEngine(tmp_path, **replies)
+    with engine.solver() as solver:
+        assert solver.search(position, Budget()).move == "a1a8"
+        engine.assert_gone()
+    assert len(caplog.messages) == 1
+    assert f"{engine.path} {report}" in caplog.text
+
+
+def test_a_missing_engine_is_reported(tmp_path, caplog, position):
+    with closing(chess_from().solver({"uci": str(tmp_path / "absent")})) as solver:
+        assert solver.search(position, Budget()).move == "a1a8"
+    assert "absent could not be started (No such file or directory)" in caplog.text
+
+
+def test_a_failed_engine_is_tried_again_only_after_a_while(tmp_path, position):
+    engine = FakeEngine(tmp_path, go="sys.exit(1)")
+    with engine.solver() as solver:
+        for now, starts in ((0, 1), (30, 1), (61, 2)):
+            solver.search(position, Budget(clock=lambda now=now: now))
+            assert len(engine.processes) == starts
+
+
+def test_a_cancelled_search_stops_the_engine_which_then_serves_the_next(tmp_path, caplog, position):
+    go = "'movetime 10000' in line or print('bestmove a1a3')"
+    engine = FakeEngine(tmp_path, go=go, stop="print('bestmove a1a2')")
+    with engine.solver() as solver:
+        solver.search(position, Budget(cancelled=lambda: "go movetime 10000" in engine.heard))
+        assert solver.search(position, Budget(deadline=time.monotonic() + 300)).move == "a1a3"
+    assert "stop" in engine.heard
+    assert (len(engine.processes), caplog.messages) == (1, [])
+
+
+@pytest.mark.parametrize("settings", [{"engine": "x"}, {"uci": 3}, {"uci": ""}, {"uci": "a\0"}])
+def test_bad_settings_are_refused(settings):
+    with pytest.raises(ValueError, match="uci"):
+        chess_from().solver(settings)
+
+
+def test_the_real_stockfish_finds_a_mate(caplog):
+    game = chess_from("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1")
+    with closing(game.solver({"uci": program("stockfish")})) as solver:
+        verdict = solver.search(game.start(), Budget())
+    assert (verdict.move, verdict.value, verdict.exact, caplog.messages) == ("a1a6", 1, True, [])

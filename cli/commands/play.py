@@ -18,6 +18,7 @@ from glowboard.cli.reporter import Reporter
 from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags, load_settings
 from glowboard.cli.stopping import on_stop
 from glowboard.cli.supervisor import Supervisor
+from glowboard.cli.whereabouts import noted
 from glowboard.engine.store import Store
 from glowboard.protocol.broker import DEFAULT_PORT, LOOPBACK, BrokerSettings
 from glowboard.protocol.errors import UserError
@@ -56,6 +57,7 @@ def run(arguments: argparse.Namespace) -> int:
     children += [_device_child(section) for section in sections]
     open_browser = on_a_desktop() and not (arguments.no_browser or arguments.headless)
     with (
+        noted(settings, broker),
         Reporter(settings.data, any(child.owns_terminal for child in children)) as reporter,
         Supervisor(children, _environment(settings, broker), reporter) as supervisor,
     ):

@@ -1,0 +1,152 @@
+"""`glowboard service`."""
+
+import argparse
+import os
+import pwd
+import shlex
+import shutil
+import sys
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from glowboard.cli.install.files import explaining, write_whole
+from glowboard.cli.install.logins import Logins
+from glowboard.cli.install.units import HEADING, TARGET, Unit, quoted, target_text
+from glowboard.cli.settings import Settings, add_config_flag, add_data_flag, load_settings
+from glowboard.protocol.broker import PASSWORD_VARIABLE
+from glowboard.protocol.errors import UserError
+
+SYSTEM_FOLDER = Path("/etc/systemd/system")
+# Pins and buses get their groups from udev, and a device that finds none does not try again.
+_AFTER_UDEV = ("Wants=systemd-udev-settle.service", "After=systemd-udev-settle.service")
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_config_flag(parser)
+    add_data_flag(parser)
+    parser.add_argument(
+        "--dir",
+        type=Path,
+        default=Path("deploy/systemd"),
+        help="where to write the units (default: %(default)s)",
+    )
+    parser.add_argument("--user", metavar="NAME", help="who runs the table (default: you)")
+    where = parser.add_mutually_exclusive_group()
+    where.add_argument(
+        "--mosquitto",
+        type=Path,
+        metavar="DIR",
+        help="also run the Mosquitto that `glowboard mosquitto init` set up in this folder",
+    )
+    where.add_argument(
+        "--devices-only", action="store_true", help="the broker and engine are on another machine"
+    )
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = load_settings(arguments)
+    settings.houses()
+    _require_broker_in_file(settings, bool(arguments.mosquitto or arguments.devices_only))
+    units = _units(settings, _account(arguments.user), arguments)
+    folder = arguments.dir.expanduser().absolute()
+    with explaining(folder):
+        _write(units, folder)
+    print(f"Wrote {TARGET} in {folder}, with:")
+    for unit in units:
+        print(f"    {unit.file_name}, as {unit.user}")
+    print("\nTo start the table now and at every boot:")
+    if folder != SYSTEM_FOLDER:
+        print(f"    sudo cp {shlex.quote(str(folder))}/glowboard* {SYSTEM_FOLDER}/")
+    print("    sudo systemctl daemon-reload")
+    print(f"    sudo systemctl enable {TARGET}")
+    print(f"    sudo systemctl restart {TARGET}")
+    return 0
+
+
+def _require_broker_in_file(settings: Settings, needs_address: bool) -> None:
+    """Anyone may read a unit, so it carries no address or password."""
+    for variable in ("GLOWBOARD_BROKER", PASSWORD_VARIABLE):
+        if os.environ.get(variable):
+            raise UserError(
+                f"the units would not see {variable}: unset it, and put url and password_file "
+                "under [broker] in the settings file"
+            )
+    if needs_address and not settings.broker.urls:
+        raise UserError("the settings file needs the broker's address: url, under [broker]")
+
+
+def _account(name: str | None) -> pwd.struct_passwd:
+    name = name or (os.environ.get("SUDO_USER") if os.geteuid() == 0 else None)
+    if name is None and os.geteuid() == 0:
+        raise UserError("the table should not run as root: name its user with --user")
+    try:
+        return pwd.getpwnam(name) if name else pwd.getpwuid(os.geteuid())
+    except KeyError:
+        raise UserError(f"there is no user '{name or os.geteuid()}': see --user") from None
+
+
+def _units(
+    settings: Settings, account: pwd.struct_passwd, arguments: argparse.Namespace
+) -> list[Unit]:
+    user = account.pw_name
+    program = [sys.executable, "-P", "-u", "-m", "glowboard.cli"]
+    variables = {"GLOWBOARD_DATA": _data_folder(settings, account)}
+    if settings.path:
+        variables["GLOWBOARD_CONFIG"] = settings.path.absolute()
+    shared = [f"Environment={quoted(f'{name}={value}')}" for name, value in variables.items()]
+
+    units = []
+    if arguments.mosquitto:
+        units.append(_mosquitto(arguments.mosquitto.expanduser().absolute(), user))
+    elif not settings.broker.urls:
+        units.append(Unit("broker", [*program, "broker"], user, service=shared))
+    # Parts start in any order. This makes the broker stop last, so that it hears their goodbyes.
+    after = [f"After={unit.file_name}" for unit in units] + ["After=network.target"]
+    if not arguments.devices_only:
+        units.append(Unit("engine", [*program, "engine"], user, after, shared))
+    for section in settings.devices.values():
+        device = section.device
+        if device.needs_terminal:
+            continue
+        as_root = device.needs_root(section.settings)
+        units.append(
+            Unit(
+                f"device-{section.name}",
+                [*program, "device", section.name],
+                "root" if as_root else user,
+                [*after, *_AFTER_UDEV] if device.pins(section.settings) else after,
+                # Root must leave no files of its own in the user's checkout.
+                [*shared, "Environment=PYTHONDONTWRITEBYTECODE=1"] if as_root else shared,
+            )
+        )
+    return units
+
+
+def _data_folder(settings: Settings, account: pwd.struct_passwd) -> Path:
+    """Under sudo the default folder would be root's, and the table's saved games are not there."""
+    if account.pw_uid != os.geteuid() and settings.data == user_data_path("glowboard"):
+        return Path(account.pw_dir, ".local/share/glowboard")
+    return settings.data
+
+
+def _mosquitto(folder: Path, user: str) -> Unit:
+    with explaining(folder):
+        logins = Logins(folder)
+        logins.require_set_up()
+    program = shutil.which("mosquitto", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
+    if program is None:
+        raise UserError("Mosquitto is not installed: sudo apt install mosquitto")
+    reload = "ExecReload=/bin/sh -c 'kill -HUP $MAINPID'"
+    command = [program, "-c", str(logins.conf)]
+    return Unit("mosquitto", command, user, ["After=network.target"], [reload])
+
+
+def _write(units: list[Unit], folder: Path) -> None:
+    texts = {unit.file_name: unit.text() for unit in units} | {TARGET: target_text(units)}
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, text in texts.items():
+        write_whole(folder / name, text)
+    for old in folder.glob("glowboard-*.service"):
+        if old.name not in texts and old.read_bytes().startswith(HEADING.encode()):
+            old.unlink()

@@ -1,0 +1,1 @@
+"""What `glowboard doctor` looks at."""

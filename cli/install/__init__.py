@@ -1,0 +1,1 @@
+"""What `glowboard service` and `glowboard mosquitto` write."""

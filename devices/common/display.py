@@ -13,17 +13,19 @@ from glowboard.protocol.messages import Mirror, encode
 Frame = TypeVar("Frame")
 
 MIRROR_GAP_SECONDS = 1 / 29  # a little under the protocol's 30 a second
+SHORTEST_FRAME_SECONDS = 1 / 60
 ASLEEP_SECONDS = 0.5  # well within the silence after which WLED returns to its own effect
 
 
 class Display(NamedTuple, Generic[Frame]):
-    """A virtual display has no `connect`, and one that publishes no mirror has no `mirror`."""
+    """A virtual display has no `connect`. Unless `mirrored` is given, only it is mirrored."""
 
     draw: Callable[[Scene, float], Frame]
     dark: Frame
     frames_a_second: float
     connect: Callable[[], Driver[Frame]] | None
-    mirror: Callable[[Frame], Mirror] | None
+    mirror: Callable[[Frame], Mirror]
+    mirrored: bool | None = None
 
 
 class MirrorFeed:
@@ -49,6 +51,7 @@ class MirrorFeed:
 def serve(display: Display[Frame], session: Session) -> None:
     """Show the table until the session ends, and then go dark."""
     feed = MirrorFeed(session)
+    mirrored = display.connect is None if display.mirrored is None else display.mirrored
     scene = Scene()
     with Output(display.connect, display.dark) as output:
         due = time.monotonic()
@@ -56,13 +59,14 @@ def serve(display: Display[Frame], session: Session) -> None:
             now = time.monotonic()
             scene = scene.following(session.view(), now)
             frame = display.draw(scene, now)
-            if display.mirror and not feed.wait_at(now):
+            if mirrored and not feed.wait_at(now):
                 feed.send(display.mirror(frame), now)
             output.show(frame, now)
             period = ASLEEP_SECONDS if scene.asleep else 1 / display.frames_a_second
             # Keep the beat through an early frame, but never hurry to make up for late ones.
             due = max(due + period, now) if now >= due else min(due, now + period)
-    if display.mirror:
+            time.sleep(max(0.0, min(due, now + SHORTEST_FRAME_SECONDS) - time.monotonic()))
+    if mirrored:
         time.sleep(feed.wait_at(time.monotonic()))
         feed.send(display.mirror(display.dark), time.monotonic())
 

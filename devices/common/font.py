@@ -3,7 +3,8 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from glowboard.devices.common.words import scroll_offset, scroll_seconds, to_ascii
+from glowboard.devices.common.timing import scroll_offset, scroll_seconds
+from glowboard.devices.common.words import to_ascii
 
 HEIGHT = 5
 

@@ -1,7 +1,6 @@
 """Wording for displays that have little room and only ASCII."""
 
 from functools import lru_cache
-from math import ceil
 
 from anyascii import anyascii
 
@@ -9,7 +8,6 @@ from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.state import Menu, Notice, State
 
 MAX_TEXT = 200
-HOLD_SECONDS = 1.0
 TROUBLES = {"broker": "No broker", "engine": "No engine"}
 
 _NOTICES = {"computer_away": "No computer", "storage": "Not saved", "game": "Game fault"}
@@ -32,10 +30,13 @@ def menu_detail(menu: Menu) -> str:
 
 
 def menu_lines(menu: Menu) -> tuple[str, ...]:
-    """What a display of pixels must say of a menu. The start of it is seen soonest."""
+    """What a display of pixels must say of a menu. What tells the items apart comes first."""
     item = menu.items[menu.index]
     if menu.kind == "phone":
         return menu.title, item
+    stem, _, ending = item.rpartition(" ")
+    if stem and sum(each.startswith(f"{stem} ") for each in menu.items) > 1:
+        return ending, stem
     extra = menu.title if menu.kind == "confirm" else menu_detail(menu)
     return (item, extra) if extra else (item,)
 
@@ -48,13 +49,3 @@ def word_in_focus(state: State) -> str | None:
 
 def score(state: State) -> str:
     return "-".join(str(player.score) for player in state.players)
-
-
-def scroll_seconds(overflow: int, step: int, rate: float) -> float:
-    """How long it takes to show a text that is `overflow` too long, with a rest at each end."""
-    return 2 * HOLD_SECONDS + ceil(max(overflow, 0) / step) / rate
-
-
-def scroll_offset(overflow: int, step: int, rate: float, elapsed: float) -> int:
-    moving = elapsed % scroll_seconds(overflow, step, rate) - HOLD_SECONDS
-    return max(0, min(overflow, step * ceil(moving * rate)))

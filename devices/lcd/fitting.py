@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from glowboard.devices.common.words import scroll_offset, scroll_seconds, to_ascii
+from glowboard.devices.common.timing import scroll_offset, scroll_seconds, whose_turn
+from glowboard.devices.common.words import to_ascii
 
 # Liquid crystal is slow: a few large steps read better than many small ones.
 _STEP, _STEPS_A_SECOND = 2, 2.5
@@ -40,9 +41,5 @@ def window(text: str, width: int, elapsed: float) -> str:
 def in_turn(pages: Sequence[str], width: int, elapsed: float) -> str:
     """Show each page for as long as it takes to read."""
     spans = [scroll_seconds(len(to_ascii(page)) - width, _STEP, _STEPS_A_SECOND) for page in pages]
-    elapsed %= sum(spans) or 1
-    for page, span in zip(pages, spans, strict=True):
-        if elapsed < span:
-            return window(page, width, elapsed)
-        elapsed -= span
-    return " " * width
+    index, elapsed = whose_turn(spans, elapsed)
+    return window(pages[index], width, elapsed)

@@ -1,9 +1,9 @@
 """What there is to say about a game, each in one line."""
 
-from glowboard.devices.common.words import score, word_in_focus
+from glowboard.devices.common.words import score, to_ascii, word_in_focus
 from glowboard.devices.lcd.fitting import named, short_name, spread
 from glowboard.protocol.cells import cell_indices
-from glowboard.protocol.state import Player, State
+from glowboard.protocol.state import Player, State, other_seat
 
 MENU_TIP = "Hold ok for menu"
 _PLAIN_REASONS = ("line", "full")
@@ -22,9 +22,14 @@ def scores(state: State, width: int) -> str:
     )
 
 
+def badge(state: State, player: Player) -> str:
+    """The player's colour, or their side where the pieces have colours of their own."""
+    return player.side if any(piece.rgb for piece in state.pieces.values()) else player.color
+
+
 def player_line(state: State, player: Player, width: int) -> str:
     arrow = ">" if player.seat == state.to_move else " "
-    tail = f"{player.color} {player.score}"
+    tail = f"{to_ascii(badge(state, player))[:8]} {player.score}"
     return spread(arrow + short_name(player.name, width - len(tail) - 2), tail, width)
 
 
@@ -42,12 +47,20 @@ def focus(state: State, width: int) -> str:
         path = "-".join(state.picked) + ("x" if target else "-") + state.cursor
         return f"{_piece_name(state, state.picked[0]) or ''} {path}".strip()
     if target:
-        with_last = spread(f"{target} {state.cursor}", state.last_move or "", width)
-        return with_last if len(with_last) <= width else f"{target} {state.cursor}"
+        return f"{target} {state.cursor}"
     side = f" ({player.side})" if len(player.side) == 1 else ""
     return spread(
         named("{}" + side, player.name, width - len(state.cursor) - 1), state.cursor, width
     )
+
+
+def focus_pages(state: State, width: int) -> list[str]:
+    """While a piece is being chosen, the last move is beside it, or else takes turns with it."""
+    line = focus(state, width)
+    if state.picked or not (state.last_move and _piece_name(state, state.cursor or "")):
+        return [line]
+    both = spread(line, state.last_move, width)
+    return [both] if len(both) <= width else [line, f"Last: {state.last_move}"]
 
 
 def alerts(state: State) -> list[str]:
@@ -67,22 +80,24 @@ def progress(state: State) -> str:
     return f"Game {state.match.number} of {state.match.games}"
 
 
-def outcome(state: State, width: int) -> list[str]:
-    """Who won the game, and why if that is not plain to see."""
+def results(state: State, width: int) -> list[str]:
+    """How the game ended and, if it was the last, the match."""
     if state.result is None:
-        return []
-    winner, reason = state.result.winner, state.result.reason
-    verdict = named("{} wins!", state.player(winner).name, width) if winner else "It's a draw"
+        return [state.status]
+    winner, reason, champion = state.result.winner, state.result.reason, state.match.winner
+    verdicts = [named("{} wins!", state.player(winner).name, width) if winner else "It's a draw"]
+    if state.phase == "match_over":
+        only_game = state.match.games == 1
+        if champion:
+            won = named("{} wins match", state.player(champion).name, width)
+            verdicts = [won] if only_game else [won, *verdicts]
+        elif not only_game:
+            verdicts.insert(0, "Match is a tie")
     if reason in _PLAIN_REASONS:
-        return [verdict]
+        return verdicts
     if reason == "resigned" and winner:
-        return [verdict, named("{} resigned", state.players[2 - winner].name, width)]
-    return [reason.replace("_", " ").capitalize() + ("!" if winner else ""), verdict]
-
-
-def match_outcome(state: State, width: int) -> str:
-    winner = state.match.winner
-    return named("{} wins match", state.player(winner).name, width) if winner else "Match is a tie"
+        return [*verdicts, named("{} resigned", state.player(other_seat(winner)).name, width)]
+    return [reason.replace("_", " ").capitalize() + ("!" if winner else ""), *verdicts]
 
 
 def _piece_name(state: State, pick: str) -> str | None:

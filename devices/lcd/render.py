@@ -32,35 +32,30 @@ def render(width: int, rows: int, scene: Scene, now: float) -> Lines:
 
 def _menu(state: State, menu: Menu, width: int, rows: int, idle: float) -> list[str]:
     item, detail = menu.items[menu.index], menu_detail(menu)
-    place = f"{menu.index + 1}/{len(menu.items)}"
     if menu.kind == "phone":
-        return (
-            [menu.title, item]
-            if rows == 2
-            else ["On your phone, open", *_wrap(menu.title, width), item]
-        )
+        return [menu.title, item] if rows == 2 else [*_address(menu.title, width), item]
+    place = f"{menu.index + 1}/{len(menu.items)}"
+    notice = [state.notice.text] if state.notice else []
+    if rows == 2 and detail:
+        return [spread(f"> {item}", place, width), in_turn([detail, *notice], width, idle)]
     title = menu.title
     if menu.kind == "color" and menu.seat:
         title = named("{}: colour", state.player(menu.seat).name, width)
-    elif len(heading := spread(title, place, width)) <= width:
-        title = heading
-    heading = in_turn([title, *phrases.alerts(state)[: bool(state.notice)]], width, idle)
-    if rows == 2 and detail:
-        below = in_turn([detail, *phrases.alerts(state)[: bool(state.notice)]], width, idle)
-        return [spread(f"> {item}", place, width), below]
-    chosen = "> " + window(item, width - 2, idle)
-    if rows == 2:
-        return [heading, chosen]
-    following = f"  {menu.items[(menu.index + 1) % len(menu.items)]}" if menu.items[1:] else ""
+    elif len(numbered := spread(title, place, width)) <= width:
+        title = numbered
+    heading = in_turn([title, *notice], width, idle)
+    arrow = ">" if len(item) == width - 1 else "> "
+    listed = [f"  {each}"[:width] for each in menu.items]
+    listed[menu.index] = arrow + window(item, width - len(arrow), idle)
     if detail:
-        return [heading, chosen, "    " + window(detail, width - 4, idle), following[:width]]
-    first = max(0, min(menu.index - 1, len(menu.items) - 3))
-    listed = enumerate(menu.items[first : first + 3], first)
-    return [heading, *(chosen if at == menu.index else f"  {each}"[:width] for at, each in listed)]
+        listed.insert(menu.index + 1, "    " + window(detail, width - 4, idle))
+    first = max(0, min(menu.index - (rows == 4), len(listed) - (rows - 1)))
+    return [heading, *listed[first:]]
 
 
-def _wrap(text: str, width: int) -> list[str]:
-    return [text[:width], text[width:]] if len(text) > width else [text]
+def _address(address: str, width: int) -> list[str]:
+    host, colon, port = address.rpartition(":")
+    return ["On your phone:", *([host, colon + port] if host and address[width:] else [address])]
 
 
 def _is_starting(state: State, scene: Scene) -> bool:
@@ -74,35 +69,33 @@ def _intro(state: State, width: int, rows: int, elapsed: float) -> list[str]:
     begins = [named("{} begins", beginner.name, width), phrases.MENU_TIP]
     if rows == 4:
         return [*(phrases.player_line(state, each, width) for each in state.players), *begins]
-    if state.match.number > 1 or elapsed >= COLORS_SECONDS:
+    if elapsed >= COLORS_SECONDS:
         return begins
+    if state.match.number > 1:
+        return [begins[0], phrases.progress(state)]
+    badges = [(each.name, phrases.badge(state, each)) for each in state.players]
     return [
-        spread(short_name(each.name, width - len(each.color) - 1), each.color, width)
-        for each in state.players
+        spread(short_name(name, width - len(badge) - 1), badge, width) for name, badge in badges
     ]
 
 
 def _playing(state: State, width: int, rows: int, scene: Scene, now: float) -> list[str]:
-    focus, alerts = phrases.focus(state, width), phrases.alerts(state)
+    alerts = phrases.alerts(state)
     if rows == 4:
         last = f"Last move: {state.last_move}" if state.last_move else phrases.progress(state)
         players = [phrases.player_line(state, each, width) for each in state.players]
-        return [*players, focus, in_turn(alerts or [last], width, now - scene.alert_at)]
+        news = in_turn(alerts or [last], width, now - scene.alert_at)
+        return [*players, phrases.focus(state, width), news]
+    focus = phrases.focus_pages(state, width)
     # Whichever is newer comes first: an alert, or the cursor's latest step.
-    pages = [*alerts, focus] if scene.alert_at >= scene.focus_at else [focus, *alerts]
+    pages = alerts + focus if scene.alert_at >= scene.focus_at else focus + alerts
     elapsed = now - max(scene.alert_at, scene.focus_at)
     return [phrases.scores(state, width), in_turn(pages, width, elapsed)]
 
 
 def _ending(state: State, width: int, rows: int, elapsed: float) -> list[str]:
-    results, prompt = phrases.outcome(state, width), "ok: next game"
-    if state.phase == "match_over":
-        verdict, prompt = phrases.match_outcome(state, width), "ok: new match"
-        if rows == 4:
-            results, prompt = [verdict], in_turn([*results, prompt], width, elapsed)
-        else:
-            results = [*results[:-1], verdict] if state.match.games == 1 else [verdict, *results]
-    results = [*results, *phrases.alerts(state)] or [state.status]
+    results = phrases.results(state, width) + phrases.alerts(state)
+    prompt = "ok: new match" if state.phase == "match_over" else "ok: next game"
     if rows == 2:
         return [phrases.scores(state, width), in_turn([*results, prompt], width, elapsed)]
     players = [phrases.player_line(state, each, width) for each in state.players]

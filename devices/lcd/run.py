@@ -20,13 +20,13 @@ Each row should read "[Row N", then dots, and end with "]" in the last column.
 
 
 def display_of(settings: LcdSettings) -> Display[Lines]:
-    virtual = settings.driver == "virtual"
     return Display(
         draw=partial(render, settings.columns, settings.rows),
         dark=(" " * settings.columns,) * settings.rows,
         frames_a_second=FRAMES_A_SECOND,
-        connect=None if virtual else partial(Hd44780, settings),
-        mirror=TextMirror if (virtual if settings.mirror is None else settings.mirror) else None,
+        connect=None if settings.driver == "virtual" else partial(Hd44780, settings),
+        mirror=TextMirror,
+        mirrored=settings.mirror,
     )
 
 

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from glowboard.devices.common.timing import hint_is_lit
 from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.state import Board, State
 
@@ -54,8 +55,7 @@ def draw_pieces(state: State, now: float) -> Frame:
 def draw_playing(state: State, now: float, since_focus: float, since_alert: float) -> Frame:
     frame, grid = draw_pieces(state, now), grid_of(state.board)
     indices = cell_indices(state.board.width, state.board.height)
-    beat = since_alert % 1.8
-    if beat < 0.25 or 0.45 <= beat < 0.7:
+    if hint_is_lit(since_alert):
         hinted = [each.cell for each in state.highlights if each.kind == "hint"]
         for index in (indices[cell] for cell in hinted if cell in indices):
             frame ^= grid.shape(index)

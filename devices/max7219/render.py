@@ -1,10 +1,11 @@
 """`(scene, time) -> frame`: what the matrix shows when."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 
 from glowboard.devices.common import font
 from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, whose_turn
 from glowboard.devices.common.words import (
     TROUBLES,
     menu_lines,
@@ -22,7 +23,6 @@ HALF_LIT: Frame = frozenset((x, y) for x, y in ALL_LIT if x < SIDE // 2)
 GREETING_SECONDS = 1.0
 RESULT_SECONDS = 3.0
 BLINK_SECONDS = 0.08
-NOTICE_PAUSE_SECONDS = 5.0
 
 _MARQUEE = font.Marquee(SIDE, step=1, rate=10)
 
@@ -50,7 +50,8 @@ def render(scene: Scene, now: float) -> Frame:
         slides, elapsed = _ending(state, now), since_phase
     if state.notice:
         slides.append(_words(notice_label(state.notice)))
-    return _in_turn(slides, elapsed)
+    index, elapsed = whose_turn([seconds for seconds, _ in slides], elapsed)
+    return slides[index][1](elapsed)
 
 
 def _menu(menu: Menu) -> Slide:
@@ -90,12 +91,3 @@ def _text(text: str, elapsed: float) -> Frame:
     return frozenset(
         (x, y) for y, row in enumerate(rows, 1) for x, mark in enumerate(row) if mark == "#"
     )
-
-
-def _in_turn(slides: Sequence[Slide], elapsed: float) -> Frame:
-    elapsed %= sum(seconds for seconds, _ in slides)
-    for seconds, draw in slides:
-        if elapsed < seconds:
-            return draw(elapsed)
-        elapsed -= seconds
-    return DARK

@@ -30,13 +30,13 @@ def mirror_of(frame: Frame) -> PixelMirror:
 
 
 def display_of(settings: MatrixSettings) -> Display[Frame]:
-    virtual = settings.driver == "virtual"
     return Display(
         draw=render,
         dark=DARK,
         frames_a_second=FRAMES_A_SECOND,
-        connect=None if virtual else partial(Max7219, settings),
-        mirror=mirror_of if (virtual if settings.mirror is None else settings.mirror) else None,
+        connect=None if settings.driver == "virtual" else partial(Max7219, settings),
+        mirror=mirror_of,
+        mirrored=settings.mirror,
     )
 
 

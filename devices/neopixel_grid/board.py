@@ -59,12 +59,14 @@ class BoardPainter:
     def underlay(self, index: int, color: Rgb) -> None:
         """Colour a cell before its piece is drawn. A piece with no glyph hides it."""
         self.canvas.fill(
-            self.layout.cells[index], dim(color, 0.45 if self.has_glyph(index) else 0.6)
+            self.layout.cells[index], dim(color, 0.45 if self.has_glyph(index) else 0.8)
         )
 
     def pieces(self, shade: Shade) -> None:
         state, layout = self.state, self.layout
         colors: dict[Cell, Rgb] = {}
+        # A long row of plain squares that touch cannot be counted, so each gets a darker corner.
+        notched = layout.size == 2 and not layout.lines and state.board.width > 4
         for index, cell in enumerate(state.board.cells):
             if cell is None:
                 continue
@@ -76,12 +78,15 @@ class BoardPainter:
                 self.canvas.fill([origin + offset for offset in glyph], color)
             else:
                 self.canvas.fill(layout.cells[index], color)
+                if notched:
+                    self.canvas.frame[layout.cells[index][1]] = dim(color, 0.5)
 
     def cover(self, index: int, color: Rgb) -> None:
         """Colour a cell after its piece is drawn. A glyph keeps its shape."""
         cell = self.state.board.cells[index]
         pixels, size = self.layout.cells[index], self.layout.size
         if cell and (glyph := self._glyphs.get(cell.piece)):
+            self.canvas.fill(pixels, dim(color, 0.35))
             self.canvas.fill([pixels[0] + offset for offset in glyph], color)
         elif cell is None and size > GLYPH_SIZE:  # a small square, unlike any piece
             inset = range(size // 4, size - size // 4)

@@ -29,7 +29,7 @@ class Canvas:
 def scale_in(bitmap: Bitmap, width: int, height: int) -> int:
     """How many times over a bitmap fits; 0 if it does not."""
     columns = max(map(len, bitmap), default=0)
-    return min(width // columns, height // len(bitmap)) if columns else 0
+    return max(0, min(width // columns, height // len(bitmap))) if columns else 0
 
 
 @lru_cache(maxsize=256)

@@ -10,7 +10,7 @@ Frame = list[Rgb]
 
 BLACK: Rgb = (0.0, 0.0, 0.0)
 WHITE: Rgb = (1.0, 1.0, 1.0)
-FAINT: Rgb = (0.17, 0.17, 0.17)
+FAINT: Rgb = (0.2, 0.2, 0.2)
 TEXT: Rgb = (0.75, 0.75, 0.75)
 TEAL: Rgb = (0.0, 0.7, 0.62)
 AMBER: Rgb = (1.0, 0.55, 0.0)
@@ -39,6 +39,11 @@ def mix(start: Rgb, end: Rgb, share: float) -> Rgb:
         start[1] + (end[1] - start[1]) * share,
         start[2] + (end[2] - start[2]) * share,
     )
+
+
+def luminance(color: Rgb) -> float:
+    red, green, blue = color
+    return float(0.2126 * red**2.2 + 0.7152 * green**2.2 + 0.0722 * blue**2.2)
 
 
 def wave(elapsed: float, period: float, low: float = 0.0, high: float = 1.0) -> float:

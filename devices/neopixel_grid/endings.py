@@ -69,7 +69,9 @@ def _draw_win(painter: BoardPainter, winner: SeatNumber, elapsed: float) -> None
     def shade(index: int, cell: Cell, color: Rgb) -> Rgb:
         if index in line:
             return mix(color, WHITE, shine)
-        return dim(color, 1 - shine / 2 if cell.seat == winner and not line else 0.35)
+        if line:
+            return dim(color, 0.35)
+        return dim(color, 1 - shine / 2 if cell.seat == winner else 0.5)
 
     painter.pieces(shade)
     for index in painter.marked("check"):

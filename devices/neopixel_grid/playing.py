@@ -1,6 +1,7 @@
 """A game in progress."""
 
 from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.timing import hint_is_lit
 from glowboard.devices.neopixel_grid.board import BoardPainter
 from glowboard.devices.neopixel_grid.colors import (
     GREEN,
@@ -22,7 +23,6 @@ PULSE_SECONDS = 2.0
 BLINK_SECONDS = 0.5
 BLINKS = 2
 CURSOR_SECONDS = 0.9
-HINT_SECONDS = 1.8
 
 
 def border_pulse(color: Rgb, elapsed: float) -> Rgb:
@@ -85,9 +85,7 @@ def _cursor_color(state: State) -> Rgb:
 
 
 def _draw_hint(painter: BoardPainter, elapsed: float) -> None:
-    """Two short blinks and a rest: no mark and no cursor has that rhythm."""
-    beat = elapsed % HINT_SECONDS
-    if beat < 0.25 or 0.45 <= beat < 0.7:
+    if hint_is_lit(elapsed):
         for index in painter.marked("hint"):
             painter.cover(index, TEAL)
     if painter.state.hint_wanted:

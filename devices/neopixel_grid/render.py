@@ -1,6 +1,7 @@
 """`(scene, time) -> frame`: which picture the grid shows when."""
 
 from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, whose_turn
 from glowboard.devices.common.words import notice_label, word_in_focus
 from glowboard.devices.neopixel_grid import signs
 from glowboard.devices.neopixel_grid.board import BoardPainter
@@ -11,7 +12,7 @@ from glowboard.devices.neopixel_grid.layout import Panel, layout_of
 from glowboard.devices.neopixel_grid.playing import draw_playing
 from glowboard.protocol.state import State
 
-NOTICE_PAUSE_SECONDS = 5.0
+WORD_SECONDS, BOARD_SECONDS = 4.0, 2.0
 
 
 def render(panel: Panel, scene: Scene, now: float) -> Frame:
@@ -34,11 +35,11 @@ def _draw_notice(canvas: Canvas, state: State, idle: float) -> bool:
     if state.menu and state.menu.index:
         return False
     label = notice_label(state.notice)
-    cycle = NOTICE_PAUSE_SECONDS + signs.marquee(canvas.panel).seconds(label)
-    reading = idle % cycle - NOTICE_PAUSE_SECONDS
-    if reading >= 0:
+    spans = NOTICE_PAUSE_SECONDS, signs.marquee(canvas.panel).seconds(label)
+    is_due, reading = whose_turn(spans, idle)
+    if is_due:
         signs.draw_text(canvas, label.split(), AMBER, reading)
-    return reading >= 0
+    return bool(is_due)
 
 
 def _draw_table(canvas: Canvas, state: State, scene: Scene, now: float) -> None:
@@ -52,8 +53,16 @@ def _draw_table(canvas: Canvas, state: State, scene: Scene, now: float) -> None:
         signs.draw_too_big(canvas, now - scene.phase_at)
     elif state.phase != "playing":
         draw_ending(BoardPainter(canvas, layout, state), now - scene.phase_at)
-    elif (word := word_in_focus(state)) and word in state.choices and since_focus % 6 < 4:
-        place, color = state.choices.index(word), seat_color(state, state.to_move)
-        signs.draw_choice(canvas, [word], place, len(state.choices), color, since_focus % 6)
-    else:
+    elif not _draw_word(canvas, state, since_focus):
         draw_playing(BoardPainter(canvas, layout, state), scene, now)
+
+
+def _draw_word(canvas: Canvas, state: State, since_focus: float) -> bool:
+    """A pick that is no cell takes turns with the board."""
+    word = word_in_focus(state)
+    shows_board, reading = whose_turn((WORD_SECONDS, BOARD_SECONDS), since_focus)
+    if word is None or word not in state.choices or shows_board:
+        return False
+    place, color = state.choices.index(word), seat_color(state, state.to_move)
+    signs.draw_choice(canvas, [word], place, len(state.choices), color, reading)
+    return True

@@ -70,7 +70,8 @@ def display_of(settings: GridSettings) -> Display[Frame]:
         dark=[BLACK] * (panel.width * panel.height),
         frames_a_second=VIRTUAL_FRAMES_A_SECOND if virtual else FRAMES_A_SECOND,
         connect=None if virtual else partial(Leds, settings, sources),
-        mirror=mirror if (virtual if settings.mirror is None else settings.mirror) else None,
+        mirror=mirror,
+        mirrored=settings.mirror,
     )
 
 

@@ -5,7 +5,7 @@ from colorsys import hsv_to_rgb
 from functools import lru_cache
 
 from glowboard.devices.common import font
-from glowboard.devices.common.words import TROUBLES, menu_lines
+from glowboard.devices.common.words import TROUBLES, menu_detail, menu_lines
 from glowboard.devices.neopixel_grid.canvas import Canvas, scale_in
 from glowboard.devices.neopixel_grid.colors import (
     AMBER,
@@ -80,7 +80,7 @@ def draw_menu(canvas: Canvas, menu: Menu, elapsed: float, now: float) -> None:
     color = _COLOR_ITEMS.get(menu.items[menu.index])
     if menu.kind == "color" and color:
         _draw_color_choice(canvas, color, menu.seat or 1, now)
-    elif menu.kind == "welcome" and menu.index == 0:
+    elif menu.kind == "welcome" and menu.index == 0 and not menu_detail(menu):
         draw_welcome(canvas, now)
     else:
         draw_choice(canvas, menu_lines(menu), menu.index, len(menu.items), AMBER, elapsed)
@@ -138,7 +138,7 @@ def _draw_color_choice(canvas: Canvas, color: Rgb, seat: int, now: float) -> Non
 
 def _middle(panel: Panel, rows: int) -> Box:
     """A band in which a sign of so many rows grows to no more than half the panel's height."""
-    height = max(rows, panel.height // 2)
+    height = rows * max(1, panel.height // 2 // rows)
     return Box(1, (panel.height - height) // 2, panel.inner.width, height)
 
 

@@ -1,0 +1,178 @@
+"""What a person reads on the LCD."""
+
+from functools import cache
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from msgspec.structs import replace
+
+from glowboard.devices.lcd.render import render
+from glowboard.protocol.state import Notice
+from tests.support.displays import DRAW, WIN, lcd_of, scene_of
+from tests.support.table import PlayedTable
+
+
+def lower_lines(lcd, seconds):
+    """Each different thing that the second row says, in order."""
+    return list(dict.fromkeys(lines[1].strip() for lines in lcd.film(seconds, rate=5)))
+
+
+def test_from_the_welcome_to_the_first_move(table):
+    lcd = lcd_of(table)
+    assert lcd.at(0) == ("Glowboard    1/5", "> Play          ")
+    table.press("right")
+    assert lcd.at(0) == ("> Game       2/5", "Tic-tac-toe 3x3 ")
+    table.press("left", "ok", "right", "right")
+    assert lcd.at(0) == ("Player 1: colour", "> blue          ")
+    table.press("ok", "ok")
+    assert lcd.at(0) == ("Player 1    blue", "Player 2   green")
+    assert lcd.at(2) == ("Player 1 begins ", "Hold ok for menu")
+    assert lcd.at(2) == ("P1    <0-0    P2", "Player 1 (X)  a3")
+    table.press("ok")
+    assert lcd.at(0) == ("P1     0-0>   P2", "Player 2 (O)  b3")
+
+
+def test_a_press_ends_the_introduction(table):
+    lcd = lcd_of(table)
+    table.send("new_match")
+    lcd.at(0.1)
+    table.press("right")
+    assert lcd.at(0)[1] == "Player 1 (X)  b3"
+
+
+def test_wins_draws_and_the_result_of_the_match(table):
+    lcd = lcd_of(table)
+    table.send("new_match", players=[{"name": "Ada"}, {"name": "Bo"}])
+    table.play(*WIN)
+    assert lcd.at(0)[0] == "Ada    1-0    Bo"
+    assert lower_lines(lcd, 4) == ["Ada wins!", "ok: next game"]
+    table.press("ok")
+    assert lcd.at(0) == ("Bo begins       ", "Game 2 of 3     ")
+    table.play(*WIN)
+    table.press("ok")
+    table.play(*DRAW)
+    assert lower_lines(lcd, 6) == ["Match is a tie", "It's a draw", "ok: new match"]
+    table.send("new_match", games=1, players=[{"name": "Ada"}, {"name": "Bo"}])
+    table.send("resign")
+    assert lower_lines(lcd, 6) == ["Bo wins match", "Ada resigned", "ok: new match"]
+
+
+def test_twenty_by_four_says_more_at_once(table):
+    lcd = lcd_of(table, 20, 4)
+    table.press("right")
+    assert [line.rstrip() for line in lcd.at(0)] == [
+        "Glowboard        2/5",
+        "  Play",
+        "> Game",
+        "    Tic-tac-toe 3x3",
+    ]
+    table.send("new_match", moves=["b2"])
+    assert lcd.at(0) == (
+        " Player 1      red 0",
+        ">Player 2    green 0",
+        "Player 2 (O)      a3",
+        "Last move: b2       ",
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("Łukasz", "Lukasz"), ("Zoë", "Zoe"), ("a\\b~", "a/b-"), ("北京", "BeiJing"), ("\u200b", "?")],
+)
+def test_names_are_transliterated(name, shown):
+    table = PlayedTable(names=(name, "Bo"))
+    table.send("new_match")
+    assert lcd_of(table).at(0)[0].split() == [shown, "red"]
+
+
+@cache
+def a_turn_and_a_result():
+    table = PlayedTable()
+    return table.send("new_match", moves=["c3"]), table.send("resign")
+
+
+@given(
+    st.text(min_size=1, max_size=24),
+    st.integers(0, 999),
+    st.sampled_from([(16, 2), (20, 4), (16, 4), (40, 2)]),
+    st.floats(0, 20),
+)
+def test_no_name_pushes_a_score_off_or_reaches_the_chip_unspelt(name, points, size, now):
+    for state in a_turn_and_a_result():
+        players = tuple(replace(each, name=name, score=points) for each in state.players)
+        lines = render(*size, scene_of(replace(state, players=players)), now)
+        assert [len(line) for line in lines] == [size[0]] * size[1]
+        assert all(" " <= letter <= "}" and letter != "\\" for letter in "".join(lines))
+        if size[1] == 2:
+            assert f"{points}-{points}" in lines[0]
+        else:
+            assert all(line.endswith(f" {points}") for line in lines[:2])
+
+
+def test_a_hint_is_named_at_once_and_takes_turns_with_the_cursor(table):
+    lcd = lcd_of(table)
+    table.add_ai()
+    table.send("new_match", moves=["a1"])
+    lcd.at(3)
+    table.send("hint")
+    assert lower_lines(lcd, 1) == ["Hint: thinking"]
+    table.send("suggest", by="ai", move="b2")
+    assert lower_lines(lcd, 4) == ["Hint: b2", "Player 2 (O)  a3"]
+    table.press("right")
+    assert lower_lines(lcd, 4) == ["Player 2 (O)  b3", "Hint: b2"]
+
+
+@pytest.mark.parametrize("size", [(16, 2), (20, 4)])
+def test_a_notice_can_be_read_at_every_stage(table, size):
+    states = [table.state, table.press("right"), table.send("new_match"), table.play(*WIN)]
+    for state in states:
+        scene = scene_of(replace(state, notice=Notice("storage", "Not saved: the disk is full")))
+        read = " ".join(line for tenth in range(120) for line in render(*size, scene, tenth / 10))
+        assert "Not saved" in read and "disk is full" in read
+
+
+def test_the_address_for_a_phone_can_be_read_whole(table):
+    narrow, tall = lcd_of(table), lcd_of(table, 20, 4)
+    table.announce("web", role="controller", tables=["main"], phone=True)
+    table.choose("Phone")
+    table.send("phone_code", by="web", address="192.168.100.200:18080", code="123456")
+    film = narrow.film(4)
+    assert {lines[1] for lines in film} == {"Code 123456     "}
+    assert {"192.168.100.200:", "68.100.200:18080"} <= {lines[0] for lines in film}
+    assert [line.strip() for line in tall.at(0)[1:]] == ["192.168.100.200", ":18080", "Code 123456"]
+
+
+def test_chess_names_pieces_moves_check_and_mate(table):
+    pytest.importorskip("chess")
+    lcd = lcd_of(table)
+    table.send("new_match", game="chess")
+    assert lcd.at(0) == ("Player 1   White", "Player 2   Black")
+    table.play("e2e4", "f7f5")
+    assert lcd.at(0)[1] == "pawn e4       f5"
+    table.choose("e4")
+    assert lower_lines(lcd, 1) == ["pawn e4-e5"]
+    table.press("right")
+    assert lower_lines(lcd, 1) == ["pawn e4xf5"]
+    table.press("right")
+    assert lcd.at(0)[1].startswith("> back")
+    table.play("d1h5")
+    assert lower_lines(lcd, 4) == ["Check! Qh5+", "pawn g7     Qh5+"]
+    table.send("new_match", game="chess", games=1, moves=["f2f3", "e7e5", "g2g4"])
+    table.play("d8h4")
+    assert lower_lines(lcd, 4)[:2] == ["Checkmate!", "P2 wins match"]
+    table.send("new_match", game="chess", games=1, options={"fen": "k7/8/8/1Q6/8/8/8/K7 w - - 0 1"})
+    table.play("b5b6")
+    assert lower_lines(lcd, 4)[:2] == ["Stalemate", "It's a draw"]
+
+
+def test_trouble_is_named_and_sleep_is_blank(table):
+    lcd = lcd_of(table)
+    for lost, said in [("broker", "No broker"), ("engine", "No engine"), (None, "Glowboard")]:
+        lcd.lose(lost)
+        assert lcd.at(0)[0].startswith(said)
+    table.send("new_match", moves=["b2"])
+    table.advance(15 * 60)
+    assert lcd.at(0) == (" " * 16,) * 2
+    table.press("ok")
+    assert lcd.at(0) == ("Welcome back 1/2", "> Resume        ")

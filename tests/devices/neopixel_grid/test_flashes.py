@@ -1,0 +1,108 @@
+"""Flashes are counted as WCAG counts them, on the bytes of the mirror, for every pixel."""
+
+import pytest
+
+from glowboard.devices.neopixel_grid.colors import to_bytes
+from glowboard.devices.neopixel_grid.layout import Panel
+from glowboard.devices.neopixel_grid.render import render
+from tests.support.displays import DRAW, WIN, Picture, Watcher, grid_of
+
+RATE = 60
+LINEAR = [
+    each / 12.92 if each <= 0.04045 else ((each + 0.055) / 1.055) ** 2.4
+    for each in (byte / 255 for byte in range(256))
+]
+
+
+def flashes_a_second(levels):
+    """The most pairs of opposing changes, each of a tenth of full light, in any one second."""
+    changes, heading, extreme = [], 0, levels[0]
+    for at, level in enumerate(levels):
+        if (level - extreme) * heading > 0:
+            extreme = level
+        elif abs(level - extreme) >= 0.1:
+            changes.append(at)
+            heading, extreme = 1 if level > extreme else -1, level
+    return max((sum(0 <= each - at < RATE for each in changes) for at in changes), default=0) / 2
+
+
+def luminance(red, green, blue):
+    return 0.2126 * red + 0.7152 * green + 0.0722 * blue
+
+
+def saturated_red(red, green, blue):
+    """Scaled so that WCAG's threshold, 20 in 320, is a tenth too."""
+    return max(0, red - green - blue) * 1.6
+
+
+def worst(film):
+    light = [[LINEAR[byte] for byte in to_bytes(picture.frame)] for picture in film]
+    tracks = set()
+    for measure in (luminance, saturated_red):
+        frames = [list(map(measure, each[::3], each[1::3], each[2::3])) for each in light]
+        tracks |= {tuple(sum(each) / len(each) for each in frames), *zip(*frames, strict=True)}
+    return max(map(flashes_a_second, tracks))
+
+
+def unlimited(table, side):
+    return Watcher(table, lambda scene, now: Picture(render(Panel(side, side), scene, now), side))
+
+
+def frantic(table, grid):
+    """A child on the buttons, then two computers with no pause: twelve inputs a second."""
+    film = []
+    steps = [(table.press, each) for each in ["right"] * 12 + ["left"] * 12 + ["ok"]]
+    steps += [
+        (table.press, each) for each in ["left", "right"] * 8 + ["ok", "ok"] + ["right", "left"] * 8
+    ]
+    for moves in (WIN, DRAW, WIN):
+        steps += [*((table.play, move) for move in moves), (table.press, "ok")]
+    for act, what in steps:
+        act(what)
+        film += grid.film(5 / RATE, RATE)
+    return film
+
+
+@pytest.mark.parametrize("side", [5, 16])
+def test_however_fast_the_table_changes_there_are_at_most_three_flashes(table, side):
+    assert worst(frantic(table, grid_of(table, side))) <= 3
+
+
+def test_a_red_border_against_a_blue_one_is_a_flash_too(table):
+    grid, film = grid_of(table, 5), []
+    table.send("new_match", players=[{"color": "red"}, {"color": "blue"}], moves=["a1"])
+    for _ in range(10):
+        table.play("b2")
+        film += grid.film(0.05, RATE)
+        table.send("undo")
+        film += grid.film(0.05, RATE)
+    assert worst(film) <= 3
+
+
+def test_the_same_play_would_flash_without_the_limiter(table):
+    assert worst(frantic(table, unlimited(table, 5))) > 3
+
+
+def test_the_animations_keep_to_the_limit_by_themselves(table):
+    grid = unlimited(table, 8)
+    table.add_ai()
+    table.press("right")
+    films = [grid.film(4, RATE)]
+    table.send("new_match", moves=["b2"])
+    table.send("hint")
+    table.send("suggest", by="ai", move="a3")
+    films.append(grid.film(4, RATE))
+    for games, moves in [(3, WIN[:-1]), (3, WIN), (1, WIN), (1, DRAW)]:
+        table.send("new_match", games=games)
+        table.play(*moves)
+        films.append(grid.film(8, RATE))
+    assert 0 < max(map(worst, films)) <= 3
+
+
+def test_a_held_pixel_catches_up(table):
+    grid, ideal = grid_of(table, 5), unlimited(table, 5)
+    table.send("new_match")
+    for button in ["right", "left"] * 3:
+        table.press(button)
+        grid.at(0.05)
+    assert grid.at(0.35) == ideal.at(0)

@@ -1,0 +1,115 @@
+"""The real renderers, watching a `PlayedTable` on its own clock."""
+
+from colorsys import rgb_to_hsv
+
+from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.tracker import View
+from glowboard.devices.lcd import run as lcd
+from glowboard.devices.lcd.settings import LcdSettings
+from glowboard.devices.max7219 import render as matrix
+from glowboard.devices.neopixel_grid.run import Artist
+from glowboard.devices.neopixel_grid.settings import GridSettings
+from glowboard.devices.neopixel_grid.wiring import wiring_of
+
+WIN = ["a1", "b1", "a2", "b2", "a3"]
+DRAW = ["b2", "a3", "b3", "b1", "a2", "c2", "c3", "a1", "c1"]
+
+
+def scene_of(state):
+    """A display that has just been switched on, at time 0."""
+    return Scene().following(View(state, None if state else "engine"), 0)
+
+
+class Watcher:
+    """Follows every state of the table, as a running display does. `draw` is a display's own."""
+
+    def __init__(self, table, draw):
+        self.table, self._draw = table, draw
+        self.scene = Scene()
+        self._trouble = None
+        take = table._take
+
+        def take_and_watch(step):
+            take(step)
+            self._look()
+
+        table._take = take_and_watch
+        self._look()
+
+    def lose(self, what):
+        """Lose the `broker` or the `engine`, or with None get them back."""
+        self._trouble = what
+        self._look()
+
+    def at(self, seconds=0.0):
+        """What is on show so long from now. Time passes."""
+        self.table.now += seconds
+        return self._draw(self.scene, self.table.now)
+
+    def film(self, seconds, rate=20):
+        return [self.at(1 / rate) for _ in range(round(seconds * rate))]
+
+    def _look(self):
+        view = View(self.table.state, self._trouble)
+        self.scene = self.scene.following(view, self.table.now)
+
+
+class Picture:
+    """A grid's frame as a person sees it, with a letter for each pixel's hue.
+
+    Capitals are bright and small letters dim; `.` is faint grey and a space is dark.
+    """
+
+    def __init__(self, frame, width):
+        self.frame, self.width = frame, width
+
+    def __getitem__(self, place):
+        x, y = place
+        return self.frame[y * self.width + x]
+
+    def __eq__(self, other):
+        return self.frame == other.frame
+
+    def __repr__(self):
+        return "\n".join(self.rows)
+
+    def letter(self, x, y):
+        return letter_of(self[x, y])
+
+    @property
+    def rows(self):
+        letters = "".join(map(letter_of, self.frame))
+        return [letters[at : at + self.width] for at in range(0, len(letters), self.width)]
+
+
+_HUES = {"R": 0, "A": 37, "Y": 55, "G": 120, "T": 173, "C": 180, "B": 225, "V": 280, "M": 300}
+
+
+def letter_of(color):
+    hue, saturation, value = rgb_to_hsv(*color)
+    if value < 0.05:
+        return " "
+    if saturation < 0.25:
+        return "." if value < 0.21 else "w" if value < 0.6 else "W"
+    letter = min(_HUES, key=lambda each: abs((_HUES[each] - 360 * hue + 180) % 360 - 180))
+    return letter if value >= 0.6 else letter.lower()
+
+
+def grid_of(table, width=16, height=None, **settings):
+    """A watcher of `Picture`s, drawn as the device draws them."""
+    panel = wiring_of(GridSettings(width=width, height=height or width, **settings)).panel
+    artist = Artist(panel)
+    return Watcher(table, lambda scene, now: Picture(artist.draw(scene, now), panel.width))
+
+
+def lcd_of(table, columns=16, rows=2):
+    return Watcher(table, lcd.display_of(LcdSettings(columns=columns, rows=rows)).draw)
+
+
+def matrix_of(table):
+    """A watcher of eight rows of `#` and `.`."""
+    return Watcher(table, lambda scene, now: matrix_rows(matrix.render(scene, now)))
+
+
+def matrix_rows(frame):
+    return ["".join(".#"[(x, y) in frame] for x in range(8)) for y in range(8)]

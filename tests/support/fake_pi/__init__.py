@@ -1,0 +1,108 @@
+"""A Raspberry Pi with parts wired to it, on which Blinka and Adafruit's drivers run unmodified.
+
+Only the kernel's side is replaced. The parts' state lives in files, so a test sees the same Pi
+as its child processes do, and a chip keeps its state when a process ends:
+
+    pi = FakePi(tmp_path, model="5", lcd="pcf8574")
+    with pi: ...                                  # in this process
+    stack.start_device("lcd", env=pi.env)         # in a child
+    pi.push(13), pi.lcd.lines(), pi.leds(), pi.matrix.rows()
+"""
+
+import json
+import os
+from contextlib import ExitStack
+from pathlib import Path
+from types import SimpleNamespace
+
+from tests.support.fake_pi import kernel
+from tests.support.fake_pi.chips import Backpack, Contacts, Hd44780, Max7219, shared
+from tests.support.machine import ROOT, wait_for
+
+DEFAULTS = {
+    "model": "4",  # or "3", "5", "zero2"
+    "root": True,
+    "lcd": None,  # "pcf8574", "mcp23008" or "parallel"
+    "lcd_address": None,
+    "lcd_pins": [22, 17, 25, 24, 23, 27, 16],  # RS, E, D4 to D7, backlight
+    "matrix_cs": None,  # with none, NeoPixels are on the SPI bus
+    "spi_buffer": 4096,
+    "audio": False,
+    "config": "",
+    "absent": [],  # nodes under /dev
+    "denied": [],
+    "uninstalled": [],  # Python modules
+}
+NODES = ("gpiochip0", "i2c-1", "spidev0.0", "pio0")
+
+
+class FakePi:
+    def __init__(self, folder, **build):
+        assert build.keys() <= DEFAULTS.keys()
+        self.folder = Path(folder) / "pi"
+        self.build = SimpleNamespace(**(DEFAULTS | build))
+        self.contacts = Contacts(self.folder)
+        self.lcd = Hd44780(self.folder)
+        self.backpack = Backpack(self.folder, self.build.lcd, self.lcd)
+        self.matrix = Max7219(self.folder)
+        self._faults = shared(self.folder / "faults", 1)
+        self.outputs = {}
+        self._patches = ExitStack()
+        if not (self.folder / "build.json").exists():
+            self._write_files()
+
+    @classmethod
+    def from_environment(cls):
+        folder = Path(os.environ["FAKE_PI"])
+        return cls(folder.parent, **json.loads((folder / "build.json").read_text()))
+
+    @property
+    def env(self):
+        """Gives a child process, and its children, this Pi."""
+        path = os.pathsep.join([str(Path(__file__).parent / "site"), str(ROOT)])
+        return {"FAKE_PI": str(self.folder), "PYTHONPATH": path}
+
+    def __enter__(self):
+        kernel.replace(self, self._patches)
+        return self
+
+    def __exit__(self, *_exception):
+        self._patches.close()
+
+    @property
+    def i2c_is_cut(self):
+        return bool(self._faults[0])
+
+    def cut_i2c(self, cut=True):
+        self._faults[0] = cut
+
+    def push(self, pin, bounces=5):
+        """One short push that bounces both ways. It unfolds as the pin is read, at any load."""
+        bounce = [1, 0] * bounces
+        self.contacts.play(pin, [0] * 10 + bounce + [1] * 10 + bounce + [0] * 30)
+        wait_for(lambda: self.contacts.finished(pin), f"pin {pin} to be read")
+
+    def hold(self, pin, down=True):
+        self.contacts.play(pin, [down])
+
+    def leds(self, channels=3):
+        """Each NeoPixel's bytes, in the order in which they came down the wire."""
+        wire = self.folder / "leds"
+        data = wire.read_bytes() if wire.exists() else b""
+        return [tuple(data[at : at + channels]) for at in range(0, len(data), channels)]
+
+    def latch_leds(self, data):
+        (self.folder / "leds.new").write_bytes(data)
+        (self.folder / "leds.new").replace(self.folder / "leds")
+
+    def _write_files(self):
+        build = self.build
+        files = {f"dev/{node}": "" for node in NODES if node not in build.absent} | {
+            "sys/module/spidev/parameters/bufsiz": f"{build.spi_buffer}\n",
+            "proc/modules": "snd_bcm2835 24576 0 - Live 0x0\n" if build.audio else "",
+            "boot/firmware/config.txt": build.config,
+            "build.json": json.dumps(vars(build)),
+        }
+        for name, text in files.items():
+            (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (self.folder / name).write_text(text)

@@ -1,59 +1,69 @@
 """Never more than three flashes a second, however fast the table changes.
 
 The animations keep below that by themselves, but a held button or two quick computers would not.
-As in WCAG, a flash is a rise and a fall in relative luminance or in saturated red. The swing that
-counts here is smaller than WCAG's for either.
+As in WCAG, a flash is a rise and a fall in relative luminance or in saturated red. It is limited
+for each pixel and for the panel as a whole, with a margin on WCAG's thresholds.
 """
 
 from math import inf
 
 from glowboard.devices.neopixel_grid.colors import BLACK, Frame, Rgb, luminance
 
-SWING = 0.04
-GAP_SECONDS = 0.35
+LIGHT_SWING, RED_SWING = 0.07, 0.05
+GAP_SECONDS = 0.34
 
 
 class _Swings:
-    """One measure of one pixel, as it rises and falls."""
+    """One measure as it rises and falls. A swing is timed from its end."""
 
-    __slots__ = ("extreme", "heading", "turned_at", "turned_before")
+    __slots__ = ("extreme", "heading", "least", "moved_at", "previous_ended_at")
 
-    def __init__(self) -> None:
+    def __init__(self, least: float) -> None:
+        self.least = least
         self.heading, self.extreme = -1, 0.0
-        self.turned_at = self.turned_before = -inf
+        self.moved_at = self.previous_ended_at = -inf
 
     def forbids(self, level: float, now: float) -> bool:
-        turns = (level - self.extreme) * self.heading <= -SWING
-        return turns and now - self.turned_before < GAP_SECONDS
+        turns = (self.extreme - level) * self.heading >= self.least
+        return turns and now - self.previous_ended_at < GAP_SECONDS
 
     def note(self, level: float, now: float) -> None:
         onward = (level - self.extreme) * self.heading
-        if onward >= 0:
-            self.extreme = level
-        elif onward <= -SWING:
-            self.heading, self.extreme = -self.heading, level
-            self.turned_at, self.turned_before = now, self.turned_at
+        if onward <= -self.least:
+            self.heading, self.previous_ended_at = -self.heading, self.moved_at
+        elif onward <= 0:
+            return
+        self.extreme, self.moved_at = level, now
 
 
 class FlashLimiter:
-    """Holds a pixel at its colour while a change would repeat its last rise or fall too soon."""
+    """Holds a pixel, or the whole frame, while a change would repeat a rise or a fall too soon."""
 
     def __init__(self, pixels: int) -> None:
         self._shown = [BLACK] * pixels
-        self._swings = [(_Swings(), _Swings()) for _ in range(pixels)]
+        self._measures = [(0.0, 0.0)] * pixels
+        swings = [(_Swings(LIGHT_SWING), _Swings(RED_SWING)) for _ in range(pixels + 1)]
+        *self._pixels, self._panel = swings
 
     def limit(self, frame: Frame, now: float) -> Frame:
-        shown = self._shown = self._shown.copy()
-        measures = {color: (luminance(color), _redness(color)) for color in set(frame)}
+        shown, measures = self._shown.copy(), self._measures.copy()
+        measured = {color: (luminance(color), _redness(color)) for color in set(frame)}
+        changes = []
         for pixel, color in enumerate(frame):
-            if color == shown[pixel]:
-                continue
-            (lights, reds), (light, red) = self._swings[pixel], measures[color]
-            if not (lights.forbids(light, now) or reds.forbids(red, now)):
+            if color != shown[pixel]:
+                (lights, reds), (light, red) = self._pixels[pixel], measured[color]
+                if not (lights.forbids(light, now) or reds.forbids(red, now)):
+                    shown[pixel], measures[pixel] = color, (light, red)
+                    changes.append((lights, light, reds, red))
+        lights, reds = self._panel
+        light, red = (sum(each) / len(frame) for each in zip(*measures, strict=True))
+        if not (lights.forbids(light, now) or reds.forbids(red, now)):
+            changes.append((lights, light, reds, red))
+            for lights, light, reds, red in changes:
                 lights.note(light, now)
                 reds.note(red, now)
-                shown[pixel] = color
-        return shown
+            self._shown, self._measures = shown, measures
+        return self._shown
 
 
 def _redness(color: Rgb) -> float:

@@ -4,6 +4,7 @@ import errno
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
+from math import ceil
 from typing import Any
 
 from glowboard.devices.common import pi
@@ -19,18 +20,18 @@ PIO_ADVICE = (
     "Update the Pi ('sudo apt full-upgrade' and 'sudo rpi-eeprom-update -a'), put the line "
     f"'{PIO_RULE}' in /etc/udev/rules.d/99-pio.rules and reboot; or use driver = \"spi\""
 )
-_SPI_RESET_BYTES = 128
+_SPI_LEAD_IN_BYTES = 64
 _SPI_PAGE = 4096
 
 
 def spi_bytes(settings: GridSettings, leds: int) -> int:
     """A frame must be one transfer: the pause between two would end it."""
     bytes_a_level = 8 if settings.driver == "spi" else 3
-    return bytes_a_level * len(settings.order) * leds + _SPI_RESET_BYTES
+    return bytes_a_level * len(settings.order) * leds + _SPI_LEAD_IN_BYTES
 
 
 def spi_buffer_advice(needed: int) -> str:
-    size = -(-needed // _SPI_PAGE) * _SPI_PAGE
+    size = _in_pages(needed)
     return f"Add spidev.bufsiz={size} to the line in /boot/firmware/cmdline.txt, then reboot"
 
 
@@ -68,6 +69,10 @@ class Strip:
         self._closing.close()
 
 
+def _in_pages(size: int) -> int:
+    return ceil(size / _SPI_PAGE) * _SPI_PAGE
+
+
 def _open_gpio(settings: GridSettings, leds: int, closing: ExitStack) -> Any:
     back_end = load_gpio_back_end(settings.pin)
     try:
@@ -92,7 +97,7 @@ def _open_gpio(settings: GridSettings, leds: int, closing: ExitStack) -> Any:
 
 def _open_spi(settings: GridSettings, leds: int, closing: ExitStack) -> Any:
     needed = spi_bytes(settings, leds)
-    os.environ["SPI_BUFSIZE"] = str(max(needed, _SPI_PAGE))  # or Blinka splits the frame
+    os.environ["SPI_BUFSIZE"] = str(_in_pages(needed))  # or Blinka splits the frame
     pixels = pi.library("neopixel_spi").NeoPixel_SPI(
         pi.open_bus("SPI", closing), leds, auto_write=False, pixel_order=settings.order
     )

@@ -1,4 +1,6 @@
-"""Flashes are counted as WCAG counts them, on the bytes of the mirror, for every pixel."""
+"""Flashes are counted as WCAG counts them, on the bytes of the mirror, for each pixel and for all."""
+
+import random
 
 import pytest
 
@@ -66,6 +68,15 @@ def frantic(table, grid):
 @pytest.mark.parametrize("side", [5, 16])
 def test_however_fast_the_table_changes_there_are_at_most_three_flashes(table, side):
     assert worst(frantic(table, grid_of(table, side))) <= 3
+
+
+@pytest.mark.parametrize("side", [3, 5])
+def test_pixels_that_flash_in_turn_do_not_add_up_to_more(table, side):
+    grid, film, child = grid_of(table, side), [], random.Random(side)
+    for _ in range(300):
+        table.press(child.choice(["left", "right", "right", "ok", "ok", "ok", "menu"]))
+        film += grid.film(child.choice([1, 3, 5, 10]) / RATE, RATE)
+    assert worst(film) <= 3
 
 
 def test_a_red_border_against_a_blue_one_is_a_flash_too(table):

@@ -57,11 +57,15 @@ def test_an_rgbw_strip_shows_white_with_its_white_led(tmp_path, driver, width):
     assert pi.leds(4)[:3] == [(0, 255, 0, 0), (0, 0, 0, 255), (0, 0, 255, 0)]
 
 
-def test_a_panel_of_over_168_pixels_is_one_spi_transfer(tmp_path):
-    with FakePi(tmp_path, spi_buffer=8192) as pi:
-        show([BLUE] * 256, driver="spi", **FULL)
-        assert not faults(driver="spi")
-    assert pi.leds() == [(0, 0, 255)] * 256
+@pytest.mark.parametrize(
+    ("width", "height", "buffer"), [(14, 12, 4096), (13, 13, 8192), (32, 32, 28672)]
+)
+def test_over_spi_the_last_led_lights_too(tmp_path, width, height, buffer):
+    settings = {"driver": "spi", "width": width, "height": height, **FULL}
+    with FakePi(tmp_path, spi_buffer=buffer) as pi:
+        show([BLUE] * width * height, **settings)
+        assert not faults(**settings)
+    assert pi.leds() == [(0, 0, 255)] * width * height
 
 
 @pytest.mark.parametrize(

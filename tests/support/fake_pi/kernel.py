@@ -173,4 +173,5 @@ def _spi_ioctl(pi, _handle, _request, argument, _mutate=False):
         return
     # The pause after a transfer ends the frame, so the next one starts at the first LED again.
     bits = data.replace(b"\0", b"").translate(bytes.maketrans(b"\xc0\xf0", b"01"))
-    pi.latch_leds(bytes(int(bits[at : at + 8], 2) for at in range(0, len(bits) - 7, 8)))
+    if bits:
+        pi.latch_leds(bytes(int(bits[at : at + 8], 2) for at in range(0, len(bits) - 7, 8)))

@@ -91,7 +91,9 @@ def _open_gpio(settings: GridSettings, leds: int, closing: ExitStack) -> Any:
             advice = pi.enable("SPI")
         else:
             advice = ROOT_ADVICE
-        raise pi.Unavailable(f"cannot drive NeoPixels on {settings.pin}: {error}", advice) from None
+        raise pi.Unavailable(
+            f"cannot drive NeoPixels on {settings.pin} ({error})", advice
+        ) from None
     return pixels
 
 

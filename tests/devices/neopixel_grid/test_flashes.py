@@ -1,4 +1,4 @@
-"""Flashes are counted as WCAG counts them, on the bytes of the mirror, for each pixel and for all."""
+"""Flashes are counted as WCAG counts them, in the mirror, for each pixel and for all."""
 
 import random
 

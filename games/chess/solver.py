@@ -13,7 +13,7 @@ from glowboard.games.chess.position import Position
 from glowboard.games.chess.search import Search
 
 if TYPE_CHECKING:
-    from glowboard.games.chess.uci import UciEngine
+    from glowboard.games.chess.shared_engine import SharedEngine
 
 log = logging.getLogger(__name__)
 
@@ -25,23 +25,24 @@ RETRY_SECONDS = 60
 class ChessSolver(Solver[Position, str]):
     def __init__(self, settings: Mapping[str, Any]) -> None:
         self._program = _program(settings)
-        self._engine: UciEngine | None = None
+        self._engine: SharedEngine | None = None
         self._retry_at = -inf
 
     def search(self, position: Position, budget: Budget) -> Verdict[str]:
         if not self._program or budget.depth is not None or budget.clock() < self._retry_at:
             return Search(position, budget).run()
-        from glowboard.games.chess.uci import EngineFault, UciEngine  # It loads asyncio.
+        # These load asyncio, which the built-in search can do without.
+        from glowboard.games.chess.shared_engine import shared_engine
+        from glowboard.games.chess.uci import EngineFault
 
         allowed = budget.seconds_left()
-        self._engine = self._engine or UciEngine(self._program)
+        self._engine = shared_engine(self._program)
         try:
-            return self._engine.search(position, budget)
+            return self._engine.search(self, position, budget)
         except OutOfTime:
             return Search(position, budget).run()
         except EngineFault as fault:
             log.warning("the chess engine %s %s, so the built-in one moves", self._program, fault)
-        self.close()
         self._retry_at = budget.clock() + RETRY_SECONDS
         # An engine that hung has used up the time, and a move made in none would be a poor one.
         afresh = replace(budget, deadline=budget.clock() + allowed)
@@ -51,8 +52,7 @@ class ChessSolver(Solver[Position, str]):
 
     def close(self) -> None:
         if self._engine:
-            self._engine.close()
-            self._engine = None
+            self._engine.leave(self)
 
 
 def _program(settings: Mapping[str, Any]) -> str | None:

@@ -15,7 +15,6 @@ Answer = TypeVar("Answer")
 START_SECONDS = 10.0
 GRACE_SECONDS = 2.0
 UNLIMITED_SECONDS = 10.0
-LEAST_SECONDS = 0.05
 POLL_SECONDS = 0.01
 
 
@@ -37,7 +36,7 @@ class UciEngine:
         """Raises `EngineFault`, or `OutOfTime` if the search is cancelled."""
         protocol = self._wait(self._starting, START_SECONDS, budget)
         left = budget.seconds_left()
-        seconds = UNLIMITED_SECONDS if left == inf else max(left - POLL_SECONDS, LEAST_SECONDS)
+        seconds = UNLIMITED_SECONDS if left == inf else max(left - POLL_SECONDS, POLL_SECONDS)
         board = board_with_history(position)
         wanted = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE
         thinking = self._loop.create_task(

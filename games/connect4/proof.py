@@ -40,6 +40,8 @@ class Prover:
             key = (mine + taken) << 1 | to_win
             if (known := table.get(key)) is not None:
                 return known
+            if table.get(key ^ 1) is (not to_win):  # No draw means no win, and a win will do.
+                return not to_win
             if not free.bit_count() % 2:
                 # The other side can answer each lower cell with the upper one on top of it.
                 # That often settles the matter with no search at all.
@@ -52,6 +54,8 @@ class Prover:
             replies = []
             for rank, column in enumerate(columns):
                 if cell := safe & column:
+                    if table.get((theirs + taken + cell) << 1 | (not to_win)) is False:
+                        return True
                     chances = threats(mine | cell) & free
                     replies.append((-chances.bit_count(), rank, cell, chances))
             replies.sort()

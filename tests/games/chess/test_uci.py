@@ -1,6 +1,7 @@
 import os
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 
 import pytest
@@ -68,6 +69,16 @@ def test_the_configured_engine_moves_and_is_started_once(tmp_path, position):
         verdicts = [solver.search(position, budget) for _ in range(2)]
     assert [(each.move, each.value, each.exact) for each in verdicts] == [("a1a2", 0.5, False)] * 2
     assert (budget.nodes, len(engine.processes)) == (154, 1)
+    engine.assert_gone()
+
+
+def test_solvers_on_several_threads_share_one_process_until_the_last_closes(tmp_path, position):
+    engine = FakeEngine(tmp_path)
+    with engine.solver() as one:
+        with engine.solver() as two, ThreadPoolExecutor() as threads:
+            verdicts = list(threads.map(lambda each: each.search(position, Budget()), (one, two)))
+        verdicts.append(one.search(position, Budget()))
+    assert ([each.move for each in verdicts], len(engine.processes)) == (["a1a2"] * 3, 1)
     engine.assert_gone()
 
 

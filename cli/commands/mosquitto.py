@@ -7,6 +7,7 @@ from pathlib import Path
 
 import ifaddr
 
+from glowboard.cli.commands.device import find_section
 from glowboard.cli.flags import add_tables_flag, identifier, port_number
 from glowboard.cli.install import acl
 from glowboard.cli.install.files import explaining, write_whole
@@ -80,7 +81,9 @@ def _init(logins: Logins, arguments: argparse.Namespace) -> str:
     ports = chosen_ports(logins, arguments.mqtt_port, arguments.tls_port)
     parts = _rules_of_parts(settings)
     logins.prefix = settings.broker.prefix
-    for name, rules in {**parts, WHOLE_TABLE: acl.merged(parts.values())}.items():
+    # Whoever runs the table can always sit down at it with `glowboard device terminal`.
+    terminal = acl.section_rules(find_section(settings, "terminal"), logins.prefix)
+    for name, rules in {**parts, WHOLE_TABLE: acl.merged([*parts.values(), terminal])}.items():
         logins.grant(name, rules)
     logins.save()
     write_whole(logins.conf, conf_text(logins.broker_folder, ports))

@@ -1,6 +1,7 @@
 """`glowboard service`."""
 
 import argparse
+import logging
 import os
 import pwd
 import shlex
@@ -16,6 +17,8 @@ from glowboard.cli.install.units import HEADING, TARGET, Unit, quoted, target_te
 from glowboard.cli.settings import Settings, add_config_flag, add_data_flag, load_settings
 from glowboard.protocol.broker import PASSWORD_VARIABLE
 from glowboard.protocol.errors import UserError
+
+log = logging.getLogger(__name__)
 
 SYSTEM_FOLDER = Path("/etc/systemd/system")
 # Pins and buses get their groups from udev, and a device that finds none does not try again.
@@ -56,11 +59,12 @@ def run(arguments: argparse.Namespace) -> int:
     for unit in units:
         print(f"    {unit.file_name}, as {unit.user}")
     print("\nTo start the table now and at every boot:")
+    # A restart would also bring back the units of an earlier set-up.
+    print("    sudo systemctl stop 'glowboard*'")
     if folder != SYSTEM_FOLDER:
         print(f"    sudo cp {shlex.quote(str(folder))}/glowboard* {SYSTEM_FOLDER}/")
     print("    sudo systemctl daemon-reload")
-    print(f"    sudo systemctl enable {TARGET}")
-    print(f"    sudo systemctl restart {TARGET}")
+    print(f"    sudo systemctl enable --now {TARGET}")
     return 0
 
 
@@ -78,7 +82,7 @@ def _require_broker_in_file(settings: Settings, needs_address: bool) -> None:
 
 def _account(name: str | None) -> pwd.struct_passwd:
     name = name or (os.environ.get("SUDO_USER") if os.geteuid() == 0 else None)
-    if name is None and os.geteuid() == 0:
+    if not name and os.geteuid() == 0:
         raise UserError("the table should not run as root: name its user with --user")
     try:
         return pwd.getpwnam(name) if name else pwd.getpwuid(os.geteuid())
@@ -98,7 +102,7 @@ def _units(
 
     units = []
     if arguments.mosquitto:
-        units.append(_mosquitto(arguments.mosquitto.expanduser().absolute(), user))
+        units.append(_mosquitto(arguments.mosquitto.expanduser().absolute(), account))
     elif not settings.broker.urls:
         units.append(Unit("broker", [*program, "broker"], user, service=shared))
     # Parts start in any order. This makes the broker stop last, so that it hears their goodbyes.
@@ -130,10 +134,13 @@ def _data_folder(settings: Settings, account: pwd.struct_passwd) -> Path:
     return settings.data
 
 
-def _mosquitto(folder: Path, user: str) -> Unit:
+def _mosquitto(folder: Path, account: pwd.struct_passwd) -> Unit:
     with explaining(folder):
         logins = Logins(folder)
         logins.require_set_up()
+    user = account.pw_name
+    if account.pw_uid not in (0, folder.stat().st_uid):
+        log.warning("%s cannot read the logins yet: sudo chown -R %s %s", user, user, folder)
     program = shutil.which("mosquitto", path=f"{os.environ.get('PATH', '')}:/usr/sbin")
     if program is None:
         raise UserError("Mosquitto is not installed: sudo apt install mosquitto")

@@ -1,0 +1,92 @@
+"""The ready settings, and the build guide that must agree with them."""
+
+import re
+from argparse import Namespace
+from xml.etree import ElementTree
+
+import pytest
+
+from glowboard.cli.settings import load_settings
+from glowboard.devices.neopixel_grid.checks import check_power
+from tests.support.install import CONFIG
+from tests.support.machine import ROOT
+
+GUIDE = (ROOT / "docs/build.md").read_text()
+SVG = "{http://www.w3.org/2000/svg}"
+# The Pi's 40 pins, from pin 1, in pairs.
+HEADER = """
+    3.3V 5V   D2 5V     D3 GND    D4 D14    GND D15   D17 D18   D27 GND
+    D22 D23   3.3V D24  D10 GND   D9 D25    D11 D8    GND D7    D0 D1
+    D5 GND    D6 D12    D13 GND   D19 D16   D26 D20   GND D21
+"""
+
+
+def load(build):
+    return load_settings(Namespace(config=str(CONFIG / f"{build}.toml")))
+
+
+def pins_of(build):
+    return {
+        purpose: pin
+        for section in load(build).devices.values()
+        for purpose, pin in section.device.pins(section.settings).items()
+        if "reserved" not in purpose
+    }
+
+
+def pin_table(heading):
+    part = GUIDE.split(f"### {heading}\n")[1].split("\n#")[0]
+    rows = re.findall(r"(?m)^\| (.+?) \| (.+?) \| (\d+) \|", part)
+    return [(signal, pin, int(place)) for signal, pin, place in rows]
+
+
+def signals(wires):
+    return {signal: pin for signal, pin, _ in wires if pin.startswith("D")}
+
+
+@pytest.mark.parametrize("build", sorted(path.stem for path in CONFIG.glob("*.toml")))
+def test_every_build_loads_with_the_ai_the_web_and_enough_power(build):
+    settings = load(build)
+    assert settings.houses()["main"].trouble is None
+    assert {"ai", "web"} <= settings.devices.keys()
+    for section in settings.devices.values():
+        if section.type == "neopixel_grid":
+            assert check_power(section.settings).level == "ok"
+    assert build == "docker" or f"(../config/{build}.toml)" in GUIDE
+
+
+def test_the_pocket_build_plays_the_computer_with_no_choice_of_colour():
+    house = load("pocket").houses()["main"]
+    assert house.choices.computers == (2,) and not house.settings.choose_colors
+
+
+@pytest.mark.parametrize(
+    ("build", "heading"),
+    [
+        ("classic", "Classic and 16×16"),
+        ("pi5-16x16", "Classic and 16×16"),
+        ("docker", "Classic and 16×16"),
+        ("pocket", "Pocket"),
+    ],
+)
+def test_the_pin_table_agrees_with_the_settings_and_the_header(build, heading):
+    table = pin_table(heading)
+    assert signals(table) == pins_of(build)
+    for _, pin, place in table:
+        assert HEADER.split()[place - 1] == pin.replace(" ", "")
+
+
+def test_each_wire_of_the_diagram_starts_where_the_pin_table_says():
+    picture = ElementTree.parse(ROOT / "docs/images/wiring.svg")
+    header = picture.find(f"{SVG}g[@id='header']")
+    circles, numbers = header.findall(f"{SVG}circle"), header.findall(f"{SVG}text")
+    places = {
+        (circle.get("cx"), circle.get("cy")): int(number.text)
+        for circle, number in zip(circles, numbers, strict=True)
+    }
+    wires = [
+        (title.text, label.text, places[re.match(r"M(\d+) (\d+)", path.get("d")).groups()])
+        for title, path, label in picture.findall(f"{SVG}g[@class='wire']")
+    ]
+    assert signals(wires) == pins_of("classic")
+    assert {wire[1:] for wire in wires} == {row[1:] for row in pin_table("Classic and 16×16")}

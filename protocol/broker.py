@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Annotated, NamedTuple
+from typing import Annotated, Literal, NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from msgspec import Meta, Struct
@@ -49,6 +49,7 @@ class BrokerSettings(Struct, frozen=True, kw_only=True):
     password: Annotated[str | None, Meta(extra={"secret": True})] = None
     password_file: Path | None = None
     ca_file: Path | None = None
+    subscribe_qos: Literal[0, 1] = 1
     timeout_seconds: Annotated[float, Meta(ge=0.5, le=60)] = 2.0
 
     def __post_init__(self) -> None:

@@ -1,7 +1,9 @@
 """One connection to a broker: paho, with its socket reads and writes gathered."""
 
+import logging
 import socket
 import ssl
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import paho.mqtt.client as paho
@@ -10,10 +12,13 @@ from paho.mqtt.reasoncodes import ReasonCode
 
 from glowboard.protocol.broker import Address
 
+log = logging.getLogger(__name__)
+
 KEEPALIVE_SECONDS = 15
 MAX_UNSENT_BYTES = 32 * 1024 * 1024
 MAX_UNACKNOWLEDGED = 30_000
 _READ_BYTES = 64 * 1024
+_FILTERS_PER_PACKET = 100
 
 
 class Message(NamedTuple):
@@ -37,11 +42,13 @@ class Connection(paho.Client):
         self._unread = memoryview(b"")
         self._unsent = bytearray()
         self._arrived: list[Message] = []
+        self._asked: dict[int | None, tuple[Sequence[str], int]] = {}
         self.max_inflight_messages = 0
 
     def open(self, address: Address, tls: ssl.SSLContext | None, timeout: float) -> None:
         self.on_connect = self._note_answer
         self.on_message = self._note_message
+        self.on_subscribe = self._note_grants
         self.connect_timeout = timeout
         if address.username:
             self.username_pw_set(address.username, address.password)
@@ -92,6 +99,12 @@ class Connection(paho.Client):
             except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
                 return
 
+    def listen(self, filters: Sequence[str], qos: int) -> None:
+        for start in range(0, len(filters), _FILTERS_PER_PACKET):
+            some = filters[start : start + _FILTERS_PER_PACKET]
+            _, packet_id = self.subscribe([(each, qos) for each in some])
+            self._asked[packet_id] = (some, qos)
+
     def ping(self) -> None:
         self._send_pingreq()
 
@@ -114,6 +127,15 @@ class Connection(paho.Client):
 
     def _note_answer(self, _client: Any, _data: Any, _flags: Any, reason: Any, _extra: Any) -> None:
         self.answer = reason
+
+    def _note_grants(self, _client: Any, _data: Any, packet: int, grants: Any, _extra: Any) -> None:
+        filters, qos = self._asked.pop(packet, ((), 0))
+        refused = [each for each, grant in zip(filters, grants, strict=False) if grant.is_failure]
+        if qos:
+            # A cluster that has just lost a node may fail to set up QoS 1, yet manage QoS 0.
+            self.listen(refused, 0)
+        elif refused:
+            log.warning("the broker does not let this login read %s", ", ".join(refused))
 
     def _note_message(self, _client: Any, _data: Any, message: paho.MQTTMessage) -> None:
         self._arrived.append(Message(message.topic, bytes(message.payload), bool(message.retain)))

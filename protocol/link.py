@@ -18,7 +18,6 @@ log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 0.25
 PROBE_SECONDS = 0.7
-_FILTERS_PER_PACKET = 100
 _LOGIN_REFUSALS = ("Bad user name or password", "Not authorized")
 
 
@@ -44,6 +43,7 @@ class Link:
         self._addresses = cycle(addresses)
         self._tls = _tls_context(settings) if any(each.tls for each in addresses) else None
         self._timeout = settings.timeout_seconds
+        self._qos = settings.subscribe_qos
         self._client_id = client_id
         self._filters = list(filters)
         self._will = will
@@ -61,7 +61,7 @@ class Link:
         with self._lock:
             self._filters += filters
             if self.connected and self._connection:
-                _subscribe(self._connection, filters)
+                self._connection.listen(filters, self._qos)
                 self._flush()
 
     def publish(self, topic: str, payload: bytes, *, retain: bool = False, qos: int = 1) -> bool:
@@ -182,7 +182,7 @@ class Link:
             log.info("connected to the broker at %s", self.address)
             self._complained = False
         with self.batch():
-            _subscribe(connection, self._filters)
+            connection.listen(self._filters, self._qos)
             self.connected = self._ever_connected = True
             self.problem = ""
         self._on_connect()
@@ -206,11 +206,6 @@ class Link:
                 log.warning("no broker at %s: %s. Trying again", self.address, problem)
                 self._complained = True
             self._connection, self.connected, self.problem = None, False, problem
-
-
-def _subscribe(connection: Connection, filters: Sequence[str]) -> None:
-    for start in range(0, len(filters), _FILTERS_PER_PACKET):
-        connection.subscribe([(each, 1) for each in filters[start : start + _FILTERS_PER_PACKET]])
 
 
 def _tls_context(settings: BrokerSettings) -> ssl.SSLContext:

@@ -90,9 +90,13 @@ class EmbeddedBroker(Broker):
             )
         finally:
             if client_session.clean_session:
-                await self._delete_session(client_id)
+                await super()._delete_session(client_id)
             del self._live[client_id]
             ended.set()
+
+    async def _delete_session(self, client_id: str) -> None:
+        await self._evict(client_id)
+        await super()._delete_session(client_id)
 
     async def _evict(self, client_id: str) -> None:
         """End the old connection with this id, will and all, before the new one begins."""

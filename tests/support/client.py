@@ -13,7 +13,9 @@ from tests.support.machine import PATIENCE_SECONDS
 class Client:
     """Hears everything under `glowboard/`, and sends inputs as the device `name`."""
 
-    def __init__(self, port, name="tester", table="main", login=None, filters=("glowboard/#",)):
+    def __init__(
+        self, port, name="tester", table="main", login=None, filters=("glowboard/#",), qos=1
+    ):
         self.name, self.table = name, table
         self.messages = []
         self.latest = {}
@@ -24,7 +26,7 @@ class Client:
         self.paho.on_socket_open = lambda _client, _data, stream: stream.setsockopt(
             socket.IPPROTO_TCP, socket.TCP_NODELAY, 1
         )
-        self.paho.on_connect = lambda *_: self.paho.subscribe([(each, 1) for each in filters])
+        self.paho.on_connect = lambda *_: self.paho.subscribe([(each, qos) for each in filters])
         self.paho.on_subscribe = lambda *_: self._note_subscribed(True)
         self.paho.on_disconnect = lambda *_: self._note_subscribed(False)
         self.paho.on_message = self._hear

@@ -1,0 +1,101 @@
+"""Input to state on Mosquitto, as a ratio to a bare paho echo.
+
+Each input to the engine is followed by the same input to an echo, so both meet the same noise. The
+echo answers with a retained QoS 1 payload of the state's size; for moves it first commits one
+SQLite row (WAL, synchronous=FULL). Inputs are 2 ms apart, and figures are medians.
+"""
+
+import json
+import random
+import time
+from collections import defaultdict
+from statistics import median
+from typing import Any
+
+from benchmarks.rig import NO_RATE_LIMITS, Driver, report, scratch_stack, start_echo
+from glowboard.games.library import Library
+from tests.support.games import DRAW
+
+GAP_SECONDS = 0.002
+CHESS_PLIES = 200
+
+
+class Stopwatch:
+    def __init__(self, driver: Driver) -> None:
+        self.times: dict[str, list[float]] = defaultdict(list)
+        self._driver = driver
+
+    def send(self, label: str, prefix: str = "glowboard", **fields: Any) -> bytes:
+        time.sleep(GAP_SECONDS)
+        self._driver.send(f"{prefix}/tables/main/input/bench".encode(), json.dumps(fields).encode())
+        began = time.perf_counter()
+        while not (states := self._driver.receive()):
+            pass
+        self.times[label].append(time.perf_counter() - began)
+        self._driver.flush()
+        return states[0][1]
+
+    def beside_echo(self, label: str, echo: str, **fields: Any) -> None:
+        self.send(label, **fields)
+        self.send(f"{label} echo", echo, **fields)
+
+    def ratio(self, label: str, limit: float | None = None) -> float:
+        ours, echo = (1000 * median(self.times[each]) for each in (label, f"{label} echo"))
+        target = f"at most {limit}×" if limit else ""
+        met = ours / echo <= limit if limit else None
+        report(f"{label}: {ours:.2f} ms, echo {echo:.2f} ms", f"{ours / echo:.2f}×", target, met)
+        return ours / echo
+
+
+def long_chess_game(seed: int) -> list[str]:
+    """Random moves, avoiding captures so that the board stays full, as in its first moves."""
+    game, rng = Library().create("chess", {}), random.Random(seed)
+    position, texts = game.start(), []
+    while len(texts) < CHESS_PLIES:
+        if game.outcome(position):
+            return long_chess_game(seed + 1000)
+        moves = list(game.legal_moves(position))
+        rng.shuffle(moves)
+        move = max(
+            moves[:3], key=lambda each: sum(map(bool, game.cells(game.play(position, each))))
+        )
+        texts.append(game.move_text(move))
+        position = game.play(position, move)
+    return texts
+
+
+def main() -> None:
+    with scratch_stack() as stack:
+        stack.start_broker()
+        stack.settings(NO_RATE_LIMITS)
+        stack.start_engine()
+        watch = Stopwatch(Driver(stack.port))
+        size = len(watch.send("", type="new_match", moves=DRAW[:4]))
+        start_echo(stack, "plain", size)
+        start_echo(stack, "committing", size, commits=True)
+        chess_games = [long_chess_game(seed) for seed in range(20)]
+        middle = watch.send("", type="new_match", game="chess", moves=chess_games[0][:100])
+        start_echo(stack, "chess", len(middle), commits=True)
+
+        for _ in range(150):
+            watch.send("", type="new_match")
+            for move in DRAW:
+                watch.beside_echo("cursor step", "plain", type="press", button="right")
+                watch.beside_echo("move", "committing", type="move", move=move)
+        for moves in chess_games:
+            watch.send("", type="new_match", game="chess")
+            for ply, move in enumerate(moves):
+                watch.beside_echo("chess move", "chess", type="move", move=move)
+                span = "chess moves 1-5" if ply < 10 else "chess moves 96-100" if ply >= 190 else ""
+                for echo in ("", " echo"):
+                    watch.times[span + echo].append(watch.times[f"chess move{echo}"][-1])
+
+    watch.ratio("cursor step", 1.5)
+    watch.ratio("move", 1.5)
+    watch.ratio("chess move", 2)
+    early, late = watch.ratio("chess moves 1-5"), watch.ratio("chess moves 96-100")
+    report("chess, late against early", f"{late / early:.2f}×", "at most 1×", late <= early)
+
+
+if __name__ == "__main__":
+    main()

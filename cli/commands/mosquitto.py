@@ -8,7 +8,7 @@ from pathlib import Path
 import ifaddr
 
 from glowboard.cli.commands.device import find_section
-from glowboard.cli.flags import add_tables_flag, identifier, port_number
+from glowboard.cli.flags import identifier, port_number
 from glowboard.cli.install import acl
 from glowboard.cli.install.files import explaining, write_whole
 from glowboard.cli.install.logins import Logins
@@ -50,7 +50,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     init.add_argument("--mqtt-port", type=port_number, metavar="N", help="at first 1883")
     init.add_argument("--tls-port", type=port_number, metavar="N", help="at first 8883")
     add.add_argument("name", type=identifier, metavar="ID", help="the device's id, and its login")
-    add_tables_flag(add)
+    add.add_argument(
+        "--table",
+        action="append",
+        type=identifier,
+        metavar="NAME",
+        help=f"a table that it may use; repeat it for several (default: {DEFAULT_TABLE})",
+    )
     add.add_argument("--role", choices=acl.ROLES, help="what it is (default: controller)")
     add.add_argument(
         "--devices", metavar="FILE", help="instead, cover every device in this settings file"

@@ -42,7 +42,7 @@ class Solvers:
                 raise UserError(f"devices.ai.games.{game_id}: {refusal}") from None
 
     def try_out(self, game: AnyGame) -> None:
-        """Make the game's solver and drop it. Only bad settings raise: `search` reports the rest."""
+        """Make the game's solver and drop it. Bad settings raise; `search` reports the rest."""
         settings = self._settings.get(game.id, {})
         try:
             solver = game.solver(settings)

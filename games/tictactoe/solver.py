@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import cached_property
+from random import Random
 
 from glowboard.games.lines import bits
 from glowboard.games.solver import Budget, OutOfTime, Solver, Verdict
@@ -28,8 +29,8 @@ class LineSolver(Solver[Marks, int]):
         side = self._game.to_move(position)
         mine, theirs = position[side], position[1 - side]
         moves = self._gaps(mine, theirs) or self._gaps(theirs, mine)
-        moves = moves or self._game.legal_moves(position)
         budget.rng.shuffle(moves)
+        moves = moves or self._keenest_first(position, mine, theirs, budget.rng)
         moves = self._without_mirror_images(position, moves)
 
         free = self._game.size - (mine | theirs).bit_count()
@@ -45,6 +46,16 @@ class LineSolver(Solver[Marks, int]):
             if verdict := choice.settle(budget.depth):
                 return verdict
         return Verdict(choice.move, value, exact=False)
+
+    def _keenest_first(self, position: Marks, mine: int, theirs: int, rng: Random) -> list[int]:
+        """A random order that leans to building lines, so a drawn game is still played to win."""
+        weights, moves = self._proof_weights, self._game.legal_moves(position)
+        rng.shuffle(moves)
+        if theirs:  # any cell may open the game
+            packed = weights.of(mine, theirs) + weights.of(theirs, mine)
+            gains = [(packed & cell.lines) % weights.modulus for cell in weights.cells]
+            moves.sort(key=lambda move: gains[move] * rng.uniform(1, 1.3), reverse=True)
+        return moves
 
     def _gaps(self, marks: int, other_marks: int) -> list[int]:
         """The cells where the side that has `marks` would complete a line."""

@@ -27,10 +27,10 @@ class Weights:
     """The layout of the fields for one board. `base` is a power of two."""
 
     def __init__(self, game: TicTacToe, base: int) -> None:
-        self._lines = game.lines
+        self._lines: list[int] = game.lines
         self._base = base
-        self.complete = base**game.k
-        self._width = (2 * len(game.lines) * self.complete).bit_length()
+        self.complete: int = base**game.k
+        self._width: int = (2 * len(game.lines) * self.complete).bit_length()
         self.modulus = (1 << self._width) - 1
         every_field = (1 << self._width * len(game.lines)) - 1
         ones = every_field // self.modulus

@@ -31,7 +31,7 @@ class DepthFirst(ABC):
         """The root's score and best move, looking `depth` plies ahead."""
 
     def search(self) -> Verdict[Any]:
-        """Go to the full depth at once, and fall back on shallow searches if that takes too long."""
+        """Go to the full depth at once, and fall back on deepening if that takes too long."""
         with self.budget.share(0.75):
             return self._verdict(self.max_depth)
         return self.deepen()

@@ -12,6 +12,7 @@ BENCHMARKS = (
     "web",
     "search",
     "levels",
+    "thinking",
     "games",
     "scale",
     "faults",

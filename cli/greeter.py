@@ -40,7 +40,7 @@ class Greeter:
         topics = Topics(broker.prefix)
         self._awaited = {topics.device(section.id): section.name for section in sections}
         self._awaited[topics.engine(settings.engine.id)] = "engine"
-        self._link = Link(broker, f"play-{os.urandom(6).hex()}", list(self._awaited))
+        self._link = Link(broker, "play", list(self._awaited))
         self._started = time.monotonic()
         self._page: str | None = None
         self.done = False

@@ -1,6 +1,7 @@
 """The link to the broker that every process uses: it connects, reconnects and never queues."""
 
 import logging
+import secrets
 import select
 import socket
 import ssl
@@ -44,7 +45,8 @@ class Link:
         self._tls = _tls_context(settings) if any(each.tls for each in addresses) else None
         self._timeout = settings.timeout_seconds
         self._qos = settings.subscribe_qos
-        self._client_id = client_id
+        # The rest of the id is public, and whoever knew it all could throw us off the broker.
+        self._client_id = f"{client_id}-{secrets.token_hex(6)}"
         self._filters = list(filters)
         self._will = will
         self._on_connect = on_connect

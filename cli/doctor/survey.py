@@ -1,6 +1,5 @@
 """What can be heard of a table on a broker. Nothing is published, so nothing is disturbed."""
 
-import os
 import time
 from collections.abc import Collection
 from contextlib import closing
@@ -35,7 +34,7 @@ class Survey:
         """Raises `Unreachable`, or `UserError` for a refused login or certificate."""
         filters = [self.topics.engine(ANY), *map(self.topics.state, self.tables)]
         filters += map(self.topics.device, self.devices)
-        with closing(Link(broker, f"doctor-{os.urandom(6).hex()}", filters)) as link:
+        with closing(Link(broker, "doctor", filters)) as link:
             untried = link.problem
             while not link.connected:
                 self._poll(link)

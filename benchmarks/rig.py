@@ -1,4 +1,4 @@
-"""What the engine's benchmarks share: Mosquitto, the echo, and a driver that costs next to nothing."""
+"""What the engine's benchmarks share: Mosquitto, the echo, and a very light driver."""
 
 import socket
 import sys

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import paho.mqtt.client as paho
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
 from glowboard.protocol.broker import Address
@@ -124,6 +124,11 @@ class Connection(paho.Client):
     def _sock_send(self, buf: bytes | bytearray) -> int:
         self._unsent += buf
         return len(buf)
+
+    def _handle_pubackcomp(self, cmd: str) -> MQTTErrorCode:
+        # paho's own builds MQTT 5 objects for a callback that we lack: a fifth of a move's cost.
+        self._out_messages.pop(int.from_bytes(self._in_packet["packet"][:2]), None)
+        return MQTTErrorCode.MQTT_ERR_SUCCESS
 
     def _note_answer(self, _client: Any, _data: Any, _flags: Any, reason: Any, _extra: Any) -> None:
         self.answer = reason

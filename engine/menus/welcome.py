@@ -1,6 +1,6 @@
 """The menus before a match: the welcome, its options, and the colours."""
 
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from msgspec.structs import replace
@@ -11,12 +11,14 @@ from glowboard.engine.menus.page import Item, Page
 from glowboard.engine.menus.phone import phone_items
 from glowboard.engine.record import SEATS
 from glowboard.engine.table import MenuName, OpenMenu, Step, Table
-from glowboard.games.library import options_of
+from glowboard.games.library import Library, describe, options_of
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import COLORS, LEVELS, Color, Options, SeatNumber
 
 _OPPONENTS = ("Person", "Computer", "Two computers")
 _LENGTHS = (1, 3, 5, 7)
+
+Offer = tuple[str, Options]
 
 
 def welcome_page(table: Table, context: Context) -> Page:
@@ -126,18 +128,22 @@ def _choose(table: Table, context: Context, parent: str, **choice: Any) -> Table
     return phases.with_home_menu(table, parent)
 
 
-def _offers(context: Context) -> dict[str, tuple[str, Options]]:
+def _offers(context: Context) -> dict[str, Offer]:
     """Every preset by title, the configured game's first."""
     library, configured = context.library, context.house.choices
-    offers: dict[str, tuple[str, Options]] = {}
-    for game in sorted(library.available(), key=lambda each: each.id != configured.game):
-        presets = [(each.title, each.options) for each in game.presets] or [(game.title, {})]
-        for title, options in presets:
-            label = f"{title} ({game.id})" if title in offers else title
-            offers[label] = (game.id, options_of(library.create(game.id, options)))
-    own = (configured.game, configured.options)
-    if own not in offers.values():
-        offers = {f"{library.find(configured.game).title} (custom)": own, **offers}
+    offers, own = _presets(library, configured.game), (configured.game, configured.options)
+    if own in offers.values():
+        return offers
+    return {f"{library.find(configured.game).title} (custom)": own, **offers}
+
+
+@lru_cache(maxsize=16)
+def _presets(library: Library, first_game: str) -> dict[str, Offer]:
+    offers: dict[str, Offer] = {}
+    for game in sorted(library.available(), key=lambda each: each.id != first_game):
+        for preset in describe(game).presets:
+            label = f"{preset.title} ({game.id})" if preset.title in offers else preset.title
+            offers[label] = (game.id, options_of(library.create(game.id, preset.options)))
     return offers
 
 

@@ -1,0 +1,52 @@
+"""What each release stored and said. These files never change: later releases add folders.
+
+A new format's folder is written by `python -m tests.released.record FOLDER`.
+"""
+
+import json
+import shutil
+from pathlib import Path
+
+import pytest
+
+from glowboard.engine.database import FILE_NAME, MIGRATIONS
+from tests.released.record import RESTORED_TABLES, exchange, stored_view
+
+RELEASES = sorted(Path(__file__).parent.glob("format-*"))
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda folder: folder.name)
+
+
+def within(recorded, now):
+    """`now` without the fields that were added since the recording."""
+    if isinstance(recorded, dict) and isinstance(now, dict):
+        return {key: within(recorded[key], now[key]) for key in recorded if key in now}
+    if isinstance(recorded, list) and isinstance(now, list) and len(recorded) == len(now):
+        return [within(*pair) for pair in zip(recorded, now, strict=True)]
+    return now
+
+
+def test_every_format_has_its_fixture():
+    assert [folder.name for folder in RELEASES] == [
+        f"format-{n + 1}" for n in range(len(MIGRATIONS))
+    ]
+
+
+@each_release
+def test_a_released_database_opens_whole_and_play_goes_on(stack, release):
+    stack.data.mkdir()
+    shutil.copyfile(release / FILE_NAME, stack.data / FILE_NAME)
+    recorded = json.loads((release / "stored.json").read_text())
+    assert set(recorded["states"]) == set(RESTORED_TABLES)
+    assert within(recorded, stored_view(stack)) == recorded
+    assert stack.client("web", table="chess").do("move", move="b8c6", guest="bo")["to_move"] == 1
+
+
+@each_release
+def test_a_released_exchange_is_still_honoured(stack, release):
+    stack.start_engine()
+    client = stack.client()
+    client.wait_state()
+    for line in (release / "exchanges.jsonl").read_text().splitlines():
+        step = json.loads(line)
+        answers = exchange(client, step["topic"], step["payload"])
+        assert within(step["answers"], answers) == step["answers"], step["payload"]

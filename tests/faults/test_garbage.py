@@ -2,7 +2,18 @@
 
 import json
 import random
+from functools import partial
 
+from glowboard.devices import View
+from glowboard.devices.common.scene import Scene
+from glowboard.devices.lcd import render as lcd
+from glowboard.devices.max7219 import render as matrix
+from glowboard.devices.neopixel_grid.layout import Panel
+from glowboard.devices.neopixel_grid.run import Artist
+from glowboard.devices.terminal import screen
+from glowboard.devices.terminal.keys import input_for
+from glowboard.protocol.messages import decode, encode
+from glowboard.protocol.state import State
 from tests.support.machine import free_port
 from tests.support.terminal import Terminal
 
@@ -61,3 +72,28 @@ def test_garbage_stops_no_process(stack):
         client.wait_mirror("lcd", lambda mirror: "Survivor" in "".join(mirror["lines"]))
         terminal.wait_text("Survivor to move")
         assert [each.log.name for each in stack.processes if each.poll() is not None] == []
+
+
+def test_no_state_that_can_be_read_breaks_a_display(table):
+    rng = random.Random(7)
+    states = [table.state, table.press("ok"), table.send("new_match", moves=["b2"])]
+    states += [table.send("resign"), table.send("new_match", game="connect4", moves=["4"])]
+    table.send("new_match", game="chess", moves=["e2e4", "f7f6", "d1h5"])
+    states.append(table.press("ok"))
+    messages = [json.loads(encode(state)) for state in states]
+    displays = [
+        Artist(Panel(16, 16)).draw,
+        partial(lcd.render, 16, 2),
+        partial(lcd.render, 20, 4),
+        matrix.render,
+        lambda scene, _: screen.draw(screen.Scene("main", scene.view, None, None, ""), 80, 24),
+    ]
+    readable = 0
+    for number in range(3000):
+        if state := decode(json.dumps(spoiled(rng.choice(messages), rng)).encode(), State):
+            readable += 1
+            scene = Scene().following(View(state, None), now=10 * number)
+            input_for("down", state)
+            for draw in displays:
+                draw(scene, 10 * number + rng.uniform(0, 9))
+    assert readable > 300

@@ -1,0 +1,60 @@
+"""The package works from outside the checkout."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+import urllib.request
+import zipfile
+
+import pytest
+
+from tests.support.games import FIRST_WINS
+from tests.support.machine import ROOT, free_port
+
+PARTS = ("cli", "config", "devices", "engine", "games", "protocol")
+
+
+def pip(*arguments):
+    command = [sys.executable, "-m", "pip", "--quiet", *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True)
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    source = tmp_path_factory.mktemp("source")
+    for part in PARTS:
+        shutil.copytree(ROOT / part, source / part, ignore=shutil.ignore_patterns("__pycache__"))
+    for name in ("pyproject.toml", "README.md"):
+        shutil.copy(ROOT / name, source)
+    files = {f"glowboard/{path.relative_to(source)}" for path in source.glob("*/**/*.*")}
+    pip("wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", source / "dist", source)
+    built = next((source / "dist").glob("*.whl"))
+    assert {name for name in zipfile.ZipFile(built).namelist() if ".dist-info" not in name} == files
+    return built
+
+
+def test_a_table_runs_from_the_wheel(wheel, bare_stack):
+    venv = bare_stack.folder / "venv"
+    subprocess.run([sys.executable, "-m", "venv", "--without-pip", venv], check=True)
+    pip("--python", venv / "bin/python", "install", "--no-deps", "--no-index", wheel)
+    # The dependencies are borrowed. A folder named in a .pth file has its own .pth files
+    # ignored, so the editable checkout stays out of sight.
+    packages = next(venv.glob("lib/*/site-packages"))
+    (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
+    where = "import glowboard.engine as part; print(part.__file__)"
+    assert str(packages) in subprocess.check_output([venv / "bin/python", "-Pc", where], text=True)
+
+    glowboard, web_port = venv / "bin/glowboard", free_port()
+    assert subprocess.check_output([glowboard, "--version"], text=True).startswith("glowboard 1.")
+    flags = ["--mqtt-port", bare_stack.port, "--web-port", web_port]
+    play = bare_stack.spawn(glowboard, "play", *flags)
+    play.wait_output("Glowboard is ready")
+    client = bare_stack.client()
+    client.press("ok", "ok", "ok")
+    client.play(*FIRST_WINS)
+    client.wait_mirror("lcd", lambda mirror: "wins" in mirror["lines"][1])
+    opener = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+    with opener.open(f"http://127.0.0.1:{web_port}/board") as page:
+        assert b"Glowboard" in page.read()
+    assert play.stop() == 0

@@ -1,0 +1,84 @@
+"""The docs agree with the code."""
+
+import json
+import re
+import shlex
+from typing import get_args
+
+import msgspec
+import pytest
+
+from glowboard.cli.main import COMMANDS, main
+from glowboard.engine.settings import EngineSettings, TableSettings
+from glowboard.protocol.broker import BrokerSettings
+from glowboard.protocol.errors import ErrorCode
+from glowboard.protocol.inputs import AnyInput
+from glowboard.protocol.schema import MESSAGES, schema_of
+from glowboard.protocol.state import State
+from tests.support.machine import ROOT, program
+
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+
+
+def text(name):
+    return (ROOT / name).read_text()
+
+
+def blocks(name, language):
+    return re.findall(rf"```{language}\n(.*?)```", text(name), re.DOTALL)
+
+
+def fields(*structs):
+    return [field.name for struct in structs for field in msgspec.structs.fields(struct)]
+
+
+def anchors(page):
+    headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", each.lower()).replace(" ", "-") for each in headings}
+
+
+@pytest.mark.parametrize("message", MESSAGES)
+def test_the_published_schemas_are_those_of_the_message_types(message):
+    assert json.loads(text(f"docs/schema/{message}.json")) == json.loads(
+        json.dumps(schema_of(message))
+    )
+
+
+def test_the_protocol_names_every_field_input_and_error():
+    inputs = [each.__struct_config__.tag for each in get_args(AnyInput)]
+    words = [*fields(State, *get_args(AnyInput)), *inputs, *get_args(ErrorCode)]
+    assert [word for word in words if f"`{word}`" not in text("docs/protocol.md")] == []
+
+
+def test_the_settings_page_names_every_key_and_command():
+    words = [*fields(BrokerSettings, EngineSettings, TableSettings), *COMMANDS]
+    page = text("docs/settings.md")
+    assert [word for word in words if not re.search(f"`{word}[` ]", page)] == []
+
+
+@pytest.mark.parametrize("name", ["README.md", "docs/settings.md", "docs/reliability.md"])
+def test_the_sample_settings_load(name, tmp_path):
+    (sample,) = blocks(name, "toml")
+    (tmp_path / "sample.toml").write_text(sample)
+    assert main(["check-config", str(tmp_path / "sample.toml")]) == 0
+
+
+def test_the_mosquitto_pub_examples_play_a_move(each_stack):
+    each_stack.start_engine()
+    client = each_stack.client()
+    client.wait_state()
+    for count, line in enumerate(blocks("docs/protocol.md", "sh")[0].splitlines()):
+        client.wait_state(lambda state, count=count: state["seq"] == count + 1)
+        name, *words = shlex.split(line)
+        command = each_stack.spawn(program(name), "-h", "127.0.0.1", "-p", each_stack.port, *words)
+        assert command.wait() == 0
+    assert json.loads(command.output)["moves"] == ["b2"]
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_every_link_leads_somewhere(page):
+    for target in re.findall(r"\]\((?!https?:)([^) ]+)\)", page.read_text()):
+        path, _, anchor = target.partition("#")
+        linked = page.parent / path if path else page
+        assert linked.exists(), target
+        assert not anchor or anchor in anchors(linked), target

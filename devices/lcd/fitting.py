@@ -10,11 +10,13 @@ _STEP, _STEPS_A_SECOND = 2, 2.5
 
 
 def short_name(name: str, room: int) -> str:
-    """`Player 1` becomes `P1`, and `Ada Lovelace` becomes `Ada`, before anything is cut."""
+    """`Player 1` becomes `P1`, `Computer` `CPU` and `Ada Lovelace` `Ada`, before anything is cut."""
     name = to_ascii(name).strip()
     first, *rest = name.split() or [""]
     if len(name) <= room:
         return name
+    if name == "Computer":
+        return "CPU"[: max(room, 0)]
     if rest and rest[-1].isdigit():
         return (first[0] + rest[-1])[:room]
     return first[: max(room, 0)]

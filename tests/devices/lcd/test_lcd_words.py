@@ -9,7 +9,8 @@ from msgspec.structs import replace
 
 from glowboard.devices.lcd.render import render
 from glowboard.protocol.state import Notice
-from tests.support.displays import DRAW, WIN, lcd_of, scene_of
+from tests.support.displays import WIN, lcd_of, scene_of
+from tests.support.games import DRAW
 from tests.support.table import PlayedTable
 
 
@@ -176,3 +177,9 @@ def test_trouble_is_named_and_sleep_is_blank(table):
     assert lcd.at(0) == (" " * 16,) * 2
     table.press("ok")
     assert lcd.at(0) == ("Welcome back 1/2", "> Resume        ")
+
+
+def test_the_computer_is_not_cut_off_in_mid_word(table):
+    table.add_ai()
+    table.send("new_match", players=[{}, {"kind": "computer"}], moves=["b2", "a1"])
+    assert lcd_of(table).at(0)[0].split() == ["P1", "<0-0", "CPU"]

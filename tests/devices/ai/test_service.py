@@ -7,6 +7,7 @@ import sys
 import pytest
 
 from glowboard.protocol.messages import encode
+from tests.support.games import DRAW
 from tests.support.machine import wait_for
 
 PERSON = {"kind": "human"}
@@ -127,6 +128,10 @@ def test_a_long_search_holds_up_no_other_table_and_stops_when_it_is_not_wanted(s
         for level in ("easy", "best"):
             new_match(other, computer(level), PERSON)
             wait_moves(other, 1)
+        # A false will is answered at once by the thread that sends the heartbeats.
+        client.publish("devices/ai", {"online": False})
+        client.do("sync")
+        client.wait_online("ai")
         assert not stopped.exists()
         client.do(cancel)
         wait_for(stopped.exists, f"{cancel} to stop the search")
@@ -160,6 +165,13 @@ def test_a_move_that_is_dropped_is_sent_again_with_its_turn(stack, table):
     deaf_engine.wait(lambda: len(moves()) >= 2)
     assert moves()[0] == moves()[1]
     assert moves()[0]["turn"] == state.turn
+
+
+def test_a_move_that_is_rate_limited_is_sent_again(stack):
+    _, client = start(stack, "[engine]\ndevice_inputs_per_second = 1")
+    new_match(client, computer(), computer(), games=1, moves=DRAW[:6])
+    client.wait_state(lambda state: state["phase"] == "match_over")
+    assert "rate_limited" in [each["error"] for each in client.heard("tables/main/reply/ai")]
 
 
 def test_a_game_that_raises_is_named_and_its_turn_does_not_hang(stack):

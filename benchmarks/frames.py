@@ -27,8 +27,9 @@ from glowboard.devices.neopixel_grid.settings import GridSettings
 from glowboard.devices.neopixel_grid.wiring import wiring_of
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.state import State
-from tests.support.displays import DRAW, WIN
+from tests.support.displays import WIN
 from tests.support.fake_pi import FakePi
+from tests.support.games import DRAW
 from tests.support.stack import Stack
 from tests.support.table import PlayedTable
 

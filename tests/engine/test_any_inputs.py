@@ -66,7 +66,7 @@ def reaches_a_game(table):
 class AnyInputs(RuleBasedStateMachine):
     def __init__(self):
         super().__init__()
-        self.table = PlayedTable(games=[Hop])
+        self.table = PlayedTable(plug_ins=[Hop])
         self.last = self.table.state
 
     def attempt(self, type, **fields):

@@ -53,7 +53,7 @@ def test_play_says_when_there_is_no_computer():
 
 
 def test_a_games_usual_length_comes_and_goes_with_it():
-    table = PlayedTable(games=[Hop])
+    table = PlayedTable(plug_ins=[Hop])
     assert table.choose("Game", "Hop").match.games == 1
     assert table.choose("Game", "Tic-tac-toe 3×3").match.games == 3
 

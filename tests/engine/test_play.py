@@ -9,7 +9,7 @@ AGAINST_COMPUTER = [{}, {"kind": "computer"}]
 
 @pytest.fixture
 def hop():
-    table = PlayedTable(games=[Hop, Trapdoor])
+    table = PlayedTable(plug_ins=[Hop, Trapdoor])
     table.send("new_match", game="hop")
     return table
 

@@ -39,7 +39,7 @@ def test_new_settings_leave_a_running_match_alone(table):
 
 
 def test_a_match_whose_game_is_gone_is_kept_until_it_returns():
-    table = PlayedTable(games=[Hop])
+    table = PlayedTable(plug_ins=[Hop])
     table.choose("Game", "Hop")
     table.press("left", "ok", "ok", "ok")
     before = table.play("a1b1")
@@ -50,6 +50,6 @@ def test_a_match_whose_game_is_gone_is_kept_until_it_returns():
     table.send("new_match", games=1)
     last_turn = table.play(*FIRST_WINS).turn
 
-    state = restarted(table, games=[Hop]).state
+    state = restarted(table, plug_ins=[Hop]).state
     assert (state.game, state.moves, state.players) == ("hop", ("a1b1",), before.players)
     assert (state.notice, state.turn) == (None, last_turn + 1)

@@ -12,7 +12,6 @@ from glowboard.devices.neopixel_grid.settings import GridSettings
 from glowboard.devices.neopixel_grid.wiring import wiring_of
 
 WIN = ["a1", "b1", "a2", "b2", "a3"]
-DRAW = ["b2", "a3", "b3", "b1", "a2", "c2", "c3", "a1", "c1"]
 
 
 def scene_of(state):

@@ -17,15 +17,12 @@ from glowboard.protocol.roster import Roster
 class PlayedTable:
     """`state` is what the engine would publish. Inputs come from `buttons` unless `by` is given."""
 
-    def __init__(self, games=(), record=None, **settings):
+    def __init__(self, plug_ins=(), record=None, **settings):
         self.now = 0.0
         self.events = []
         self.finished = []
         self.roster = Roster(self.now)
-        # `games` is both a key of the settings, the match length, and a list of extra games.
-        if isinstance(games, int):
-            settings["games"], games = games, ()
-        self.library = Library(games=games)
+        self.library = Library(games=plug_ins)
         self.house = house_rules("main", TableSettings(**settings), self.library)
         self.table = open_table(record, self.context)
 

@@ -5,7 +5,8 @@ from itertools import combinations
 import pytest
 
 from glowboard.devices.common import font
-from tests.support.displays import DRAW, WIN, matrix_of
+from tests.support.displays import WIN, matrix_of
+from tests.support.games import DRAW
 from tests.support.table import PlayedTable
 
 DARK, ALL_LIT = ["." * 8] * 8, ["#" * 8] * 8

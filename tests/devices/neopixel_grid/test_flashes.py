@@ -7,7 +7,8 @@ import pytest
 from glowboard.devices.neopixel_grid.colors import to_bytes
 from glowboard.devices.neopixel_grid.layout import Panel
 from glowboard.devices.neopixel_grid.render import render
-from tests.support.displays import DRAW, WIN, Picture, Watcher, grid_of
+from tests.support.displays import WIN, Picture, Watcher, grid_of
+from tests.support.games import DRAW
 
 RATE = 60
 LINEAR = [

@@ -10,7 +10,8 @@ from glowboard.devices.neopixel_grid.layout import Panel
 from glowboard.devices.neopixel_grid.render import render
 from glowboard.devices.neopixel_grid.settings import Ring
 from glowboard.protocol.state import Highlight, Piece
-from tests.support.displays import DRAW, WIN, grid_of, scene_of
+from tests.support.displays import WIN, grid_of, scene_of
+from tests.support.games import DRAW
 from tests.support.table import PlayedTable
 
 

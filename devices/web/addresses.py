@@ -1,15 +1,14 @@
 """Where the web device can be reached, and by which names."""
 
+import re
 import socket
 from collections.abc import Iterable
 from ipaddress import ip_address
 
-import ifaddr
-
 from glowboard.devices.web.settings import LOOPBACK, WebSettings, is_ip_address, split_host
 
 # Containers, virtual machines and VPNs: no phone is on these.
-_VIRTUAL = ("br-", "bridge", "docker", "podman", "tailscale", "tap", "tun", "utun", "v", "wg", "zt")
+_VIRTUAL = re.compile("br-|bridge|docker|podman|tailscale|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt")
 
 
 def local_address(settings: WebSettings, port: int) -> str:
@@ -29,7 +28,7 @@ def home_network_ip(interfaces: Iterable[tuple[str, str]]) -> str:
 
     def doubts(interface: tuple[str, str]) -> tuple[bool, ...]:
         name, ip = interface[0], ip_address(interface[1])
-        return ip.is_loopback, name.startswith(_VIRTUAL), ip.is_link_local, ip.packed[0] != 192
+        return ip.is_loopback, bool(_VIRTUAL.match(name)), ip.is_link_local, ip.packed[0] != 192
 
     return min(interfaces, key=doubts, default=("", LOOPBACK))[1]
 
@@ -55,5 +54,7 @@ def _bound_host(settings: WebSettings) -> str | None:
 
 
 def _interfaces() -> list[tuple[str, str]]:
+    import ifaddr  # It runs a program to find libc, which only `lan` should wait for.
+
     adapters = ifaddr.get_adapters()
     return [(each.name, str(ip.ip)) for each in adapters for ip in each.ips if ip.is_IPv4]

@@ -13,7 +13,6 @@ from glowboard.devices.web.page import Page, frame
 from glowboard.devices.web.requests import read_request, request_number
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import Refusal
-from glowboard.protocol.inputs import PhoneCode
 from glowboard.protocol.messages import (
     Analysis,
     Ask,
@@ -122,11 +121,8 @@ class Bridge:
     def _hear_view(self, table: str, view: View) -> None:
         self._views[table] = view
         self._broadcast(table, "view", view._asdict())
-        menu = view.live.menu if view.live else None
-        if invitation := self._door.invitation:
-            code = self._door.codes.follow(table, menu, time.monotonic())
-            if code:
-                self._session.send(PhoneCode(invitation.address[:64], code), table)
+        if code := self._door.answer_menu(table, view.live.menu if view.live else None):
+            self._session.send(code, table)
 
     def _hear_reply(self, _route: Route, payload: bytes) -> None:
         if reply := decode(payload, Reply):

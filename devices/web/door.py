@@ -11,6 +11,8 @@ from glowboard.devices.web.codes import Codes
 from glowboard.devices.web.invitation import issue, withdraw
 from glowboard.devices.web.settings import WebSettings
 from glowboard.protocol.errors import UserError
+from glowboard.protocol.inputs import PhoneCode
+from glowboard.protocol.state import Menu
 
 log = logging.getLogger(__name__)
 
@@ -19,7 +21,7 @@ class Door:
     def __init__(self, settings: WebSettings, port: int, data: Path) -> None:
         self._settings, self._port, self._data = settings, port, data
         self._trouble = ""
-        self.codes = Codes()
+        self._codes = Codes()
         self.invitation = issue(data, phone_address(settings, port)) if settings.lan else None
         if not settings.lan:
             withdraw(data)
@@ -29,9 +31,15 @@ class Door:
             return True
         return token.isascii() and secrets.compare_digest(token, self.invitation.token)
 
+    def answer_menu(self, table: str, menu: Menu | None) -> PhoneCode | None:
+        """Follow a table's menu. Returns what to send, if it is waiting for a code."""
+        if self.invitation and (code := self._codes.follow(table, menu, time.monotonic())):
+            return PhoneCode(self.invitation.address, code)
+        return None
+
     def trade(self, digits: str) -> str:
         """The token, for the Phone menu's code. Raises `Refusal`."""
-        self.codes.check(digits, time.monotonic())
+        self._codes.check(digits, time.monotonic())
         return self.invitation.token if self.invitation else ""
 
     def refresh(self) -> bool:
@@ -47,7 +55,7 @@ class Door:
                 log.warning("%s", error)
         if not self.admits(before.token):
             log.info("the join code was renewed: every phone must scan again")
-            self.codes.cancel()
+            self._codes.cancel()
         return self.invitation != before
 
     def poster(self) -> dict[str, object] | None:

@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 
@@ -27,7 +28,8 @@ def write_line(path: Path, line: str) -> None:
         if os.geteuid() == 0:
             # After `sudo glowboard join --renew`, the table's own user must still read it.
             folder = path.parent.stat()
-            os.chown(draft, folder.st_uid, folder.st_gid)
+            with suppress(PermissionError):
+                os.chown(draft, folder.st_uid, folder.st_gid)
         Path(draft).replace(path)
     finally:
         Path(draft).unlink(missing_ok=True)

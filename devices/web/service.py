@@ -41,7 +41,8 @@ class _Server(web.Server):
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
         super().connection_made(handler, transport)
         if len(self.connections) > self._limit:
-            transport.abort()
+            # Not at once: the handler must be let start before it loses its connection.
+            asyncio.get_running_loop().call_soon(transport.abort)
 
 
 def run(settings: WebSettings, session: Session) -> None:

@@ -23,7 +23,7 @@ class WebSettings(Struct, frozen=True):
     port: Annotated[int, Meta(ge=1, le=65535)] | None = None
     lan: bool = False
     bind: str | None = None
-    address: str | None = None
+    address: Annotated[str, Meta(max_length=58)] | None = None
     hosts: tuple[str, ...] = ()
     max_sockets: Annotated[int, Meta(ge=1, le=500)] = 64
 

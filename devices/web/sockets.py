@@ -8,7 +8,7 @@ from contextlib import suppress
 from aiohttp import WSMsgType, web
 
 from glowboard.devices.web.bridge import Bridge
-from glowboard.devices.web.page import BURST, REQUESTS_PER_SECOND, Page
+from glowboard.devices.web.page import BURST, REQUESTS_PER_SECOND, Allowance, Page
 from glowboard.devices.web.requests import MAX_REQUEST_BYTES, request_number
 from glowboard.protocol.messages import Reply
 
@@ -53,12 +53,11 @@ async def converse(request: web.BaseRequest, page: Page, bridge: Bridge) -> web.
 
 
 async def _read(line: web.WebSocketResponse, page: Page, bridge: Bridge) -> None:
-    excess = 0
+    refusals = Allowance(1, BURST)
     with suppress(ConnectionError):
         async for message in line:
             if not page.requests.take(time.monotonic()):
-                excess += 1
-                if excess > BURST:
+                if not refusals.take(time.monotonic()):
                     return
                 if message.type is WSMsgType.TEXT:
                     page.answer(request_number(message.data), _TOO_FAST)

@@ -1,12 +1,13 @@
 """The web device as a real process, and people at it with real browsers."""
 
 import re
+import time
 from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.machine import PATIENCE_SECONDS, free_port, program
+from tests.support.machine import PATIENCE_SECONDS, free_port, program, wait_for
 
 # Not `localhost`, which browsers count as secure: on a LAN they withhold such features.
 LAN_NAME = "table.test"
@@ -43,15 +44,15 @@ def chromium():
 
 
 class Site:
-    """`glowboard device web` on loopback, with `lan` or without. `more` goes in its section."""
+    """`glowboard device web` on loopback, with `lan` or without. Settings: `top`, then `more`."""
 
-    def __init__(self, stack, lan=False, more=""):
+    def __init__(self, stack, lan=False, more="", top="", address=LAN_NAME):
         self.stack, self.lan, self.port = stack, lan, free_port()
         self.origin = f"http://{LAN_NAME if lan else '127.0.0.1'}:{self.port}"
-        self.client = stack.client()
+        self.client = stack.client("buttons")
         self._instance = None
-        opened = f'lan = true\nbind = "127.0.0.1"\naddress = "{LAN_NAME}"' if lan else ""
-        stack.settings(f"[devices.web]\nport = {self.port}\n{opened}\n{more}")
+        opened = f'lan = true\nbind = "127.0.0.1"\naddress = "{address}"' if lan else ""
+        stack.settings(f"{top}\n[devices.web]\nport = {self.port}\n{opened}\n{more}")
 
     def start(self, *arguments):
         self.process = self.stack.start_device("web", *arguments)
@@ -95,7 +96,8 @@ class Visitor:
         return Visitor(self.context, self.page.url, self.faults)
 
     def button(self, name):
-        return self._within().get_by_role("button", name=re.compile(rf"^{re.escape(name)}(?!\w)"))
+        in_front = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
+        return in_front.get_by_role("button", name=re.compile(rf"^{re.escape(name)}(?!\w)"))
 
     def cell(self, name):
         return self.page.get_by_role("grid").get_by_label(re.compile(rf"^{name},"))
@@ -105,6 +107,18 @@ class Visitor:
         for name in names:
             self.button(name).evaluate(_AIM)
             self.button(name).click()
+
+    def double_tap(self, name):
+        """Two taps 150 ms apart by their own stamps, with the table's answer in between."""
+        self.button(name).evaluate(_AIM)
+        box, before = self.button(name).bounding_box(), self.page.locator("main").aria_snapshot()
+        spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
+        screen, now = self.context.new_cdp_session(self.page), time.time()
+        for moment in (now, now + 0.15):
+            for kind in ("mousePressed", "mouseReleased"):
+                press = {"type": kind, "button": "left", "clickCount": 1, "timestamp": moment}
+                screen.send("Input.dispatchMouseEvent", {**press, **spot})
+            wait_for(lambda: self.page.locator("main").aria_snapshot() != before, "the answer")
 
     def choose(self, group, option):
         self.page.get_by_role("group", name=group, exact=True).get_by_label(option).check()
@@ -116,7 +130,6 @@ class Visitor:
             self.choose("Colour", color)
         self.tap("Sit down")
         expect(self.button(f"Seat {seat}")).to_contain_text("You")
-        expect(self.page.get_by_role("dialog")).to_be_hidden()
 
     def sees(self, headline):
         expect(self.page.get_by_role("heading", level=1)).to_have_text(headline)
@@ -131,10 +144,6 @@ class Visitor:
     def is_connected(self):
         expect(self.page.locator("#app:not(.stale) > main:not(.entrance)")).to_be_visible()
         return self
-
-    def _within(self):
-        dialog = self.page.get_by_role("dialog")
-        return dialog if dialog.count() else self.page
 
     def _note_violation(self, message):
         if "Content Security Policy" in message.text or "TrustedHTML" in message.text:

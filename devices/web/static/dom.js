@@ -8,7 +8,7 @@ const drawn = new WeakMap();
 /**
  * `h("button.key.big", {onclick}, "OK")`. Besides attributes and handlers there are `classes`
  * (name: whether), `vars` (CSS variables), `key` (a new one makes a new element) and `after`
- * (called with the element).
+ * (called with the element, and whether it is new). A node that was drawn last time is skipped.
  */
 export function h(selector, props = {}, ...children) {
   const [tag, ...classes] = selector.split(".");
@@ -35,7 +35,9 @@ function patchText(parent, old, text) {
 
 function patchElement(parent, element, node) {
   let before = drawn.get(element);
-  if (before?.tag !== node.tag || before.key !== node.key) {
+  if (before === node) return;
+  const isNew = before?.tag !== node.tag || before.key !== node.key;
+  if (isNew) {
     const namespace = node.tag === "svg" ? SVG : parent.namespaceURI;
     element = place(parent, element, document.createElementNS(namespace, node.tag));
     before = { attributes: {}, vars: {} };
@@ -48,7 +50,7 @@ function patchElement(parent, element, node) {
   for (const name of changed(before.vars, node.vars)) {
     element.style.setProperty(`--${name}`, node.vars[name] ?? "");
   }
-  node.after?.(element);
+  node.after?.(element, isNew);
 }
 
 function setAttribute(element, name, value) {

@@ -17,7 +17,11 @@ export function joinScreen() {
   });
   return entrance(
     "Join the table",
-    h("p.quiet", {}, "Scan the table’s QR code, or choose Phone in its menu and type what it shows."),
+    h(
+      "p.quiet",
+      {},
+      "Scan the table’s QR code, or choose Phone in its menu and type what it shows.",
+    ),
     h(
       "form.fields",
       { onsubmit: tradeCode },
@@ -25,7 +29,13 @@ export function joinScreen() {
       h("p.problem", { role: "alert" }, form.problem),
       h("button.primary", {}, "Join"),
     ),
-    h("p.quiet", {}, "At the table’s computer, ", h("code", {}, "glowboard join"), " prints the QR code and a link."),
+    h(
+      "p.quiet",
+      {},
+      "At the table’s computer, ",
+      h("code", {}, "glowboard join"),
+      " prints the QR code and a link.",
+    ),
   );
 }
 
@@ -48,7 +58,10 @@ export function entrance(title, ...body) {
 async function tradeCode(event) {
   event.preventDefault();
   try {
-    const response = await fetch("/api/code", { method: "POST", body: form.digits.replace(/\s/g, "") });
+    const response = await fetch("/api/code", {
+      method: "POST",
+      body: form.digits.replace(/\s/g, ""),
+    });
     const text = await response.text();
     if (!response.ok) return edit(form, "problem", text);
     Object.assign(form, { digits: "", problem: null });

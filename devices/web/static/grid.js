@@ -45,7 +45,11 @@ export function grid(state, { flipped = false, active = false, onTap }) {
       h(
         onTap ? "button.cell" : "div.cell",
         props,
-        h("span.lights", {}, lit.map((each) => light(each, state))),
+        h(
+          "span.lights",
+          {},
+          lit.map((each) => light(each, state)),
+        ),
         cell && markOf(cell),
         board.checkered && row === board.height - 1 && h("span.file", {}, name[0]),
         board.checkered && column === 0 && h("span.rank", {}, name.slice(1)),
@@ -67,7 +71,13 @@ export function grid(state, { flipped = false, active = false, onTap }) {
       vars: { columns: board.width, rows: board.height, edge: leader && colorOf(leader) },
       onkeydown: (event) => moveFocus(event, board),
     },
-    rows.map((cells, y) => h("div", { role: "row" }, cells.map((each, x) => square(each, x, y)))),
+    rows.map((cells, y) =>
+      h(
+        "div",
+        { role: "row" },
+        cells.map((each, x) => square(each, x, y)),
+      ),
+    ),
   );
 }
 

@@ -9,7 +9,16 @@ import { pad, press } from "./pad.js";
 import { matchLine, scoreboard } from "./seats.js";
 import { dotsPath } from "./widgets.js";
 
+const PROMPTS = {
+  welcome: "OK starts a match; the arrows show the options.",
+  setup: "The arrows choose, and OK confirms.",
+  playing: "The arrows move the cursor, and OK picks.",
+  game_over: "OK starts the next game.",
+  match_over: "OK starts again.",
+};
+
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+reducedMotion.onchange = () => update();
 let ledsWanted = false;
 
 export const boardPage = {
@@ -23,7 +32,9 @@ export const boardPage = {
 function draw(state) {
   const mirrors = [...model.mirrors].sort().map(([, mirror]) => mirror);
   const area = ({ width, height }) => width * height;
-  const panels = mirrors.filter((each) => each?.kind === "pixels").sort((a, b) => area(b) - area(a));
+  const panels = mirrors
+    .filter((each) => each?.kind === "pixels")
+    .sort((a, b) => area(b) - area(a));
   const text = mirrors.find((each) => each?.kind === "text");
   // The LEDs pulse and blink, so whoever asks for less motion gets the still board first.
   const still = reducedMotion.matches && !ledsWanted;
@@ -31,12 +42,32 @@ function draw(state) {
   return h(
     "main.hardware",
     {},
-    h("div.cabinet.panel", {}, h("div.window", {}, panels[0] && !still ? leds(panels[0]) : grid(state, {}))),
+    h(
+      "div.cabinet.panel",
+      {},
+      h("div.window", {}, panels[0] && !still ? leds(panels[0]) : grid(state, {})),
+    ),
     h(
       "div.side",
       {},
-      h("div.headline", {}, h("p.quiet", {}, matchLine(state)), h("h1", {}, state.status)),
-      h("div.cabinet.console", {}, lcd(text?.lines ?? plainLines(state), state.asleep), pad(press), keys()),
+      h(
+        "div.headline",
+        {},
+        h("p.quiet.match", {}, matchLine(state)),
+        h("h1", {}, state.status),
+        h(
+          "p.quiet",
+          {},
+          state.asleep ? "Asleep. Any button wakes the table." : PROMPTS[state.phase],
+        ),
+      ),
+      h(
+        "div.cabinet.console",
+        {},
+        lcd(text?.lines ?? plainLines(state), state.asleep),
+        pad(press),
+        keys(),
+      ),
       scoreboard(state, { open: false }),
       invitation(model.poster),
       still

@@ -32,7 +32,13 @@ async function ask() {
   edit(insight, "thinking", true);
   const timeout = new Promise((resolve) => setTimeout(resolve, PATIENCE_MS, TOO_SLOW));
   const asked = request({ ask: { turn: state.turn, depth: insight.depth } });
-  insight.analysis = { ...(await Promise.race([asked, timeout])), state };
+  const answer = await Promise.race([asked, timeout]);
+  // Drawn once: two hundred boards are too many to rebuild at every step of the cursor.
+  insight.analysis = {
+    ...answer,
+    turn: state.turn,
+    picture: answer.tree && tree(answer.tree, state),
+  };
   insight.thinking = false;
   update();
 }
@@ -50,10 +56,14 @@ function treeSection(state) {
       "div.asking",
       {},
       choice("Moves ahead", depths, insight.depth, (depth) => edit(insight, "depth", depth)),
-      h("button.primary", { disabled: Boolean(obstacle), onclick: ask }, thinking ? "Thinking…" : "Look ahead"),
+      h(
+        "button.primary",
+        { disabled: Boolean(obstacle), onclick: ask },
+        thinking ? "Thinking…" : "Look ahead",
+      ),
     ),
     h("p", { role: "status" }, obstacle ?? remark(analysis, state)),
-    analysis?.tree && tree(analysis),
+    analysis?.picture,
   );
 }
 
@@ -66,10 +76,10 @@ function obstacleToAsking({ game, phase }) {
 function remark(analysis, state) {
   if (!analysis) return null;
   if (!analysis.tree) return sentence(analysis.message ?? analysis.error ?? "no answer");
-  return analysis.state.turn === state.turn ? null : "The game has moved on since this tree.";
+  return analysis.turn === state.turn ? null : "The game has moved on since this tree.";
 }
 
-function tree({ tree: root, state }) {
+function tree(root, state) {
   const key = (look, value, meaning) => h("span", {}, h(`b.payoff.${look}`, {}, value), meaning);
   return h(
     "figure",
@@ -101,7 +111,11 @@ function branch(node, parent, state) {
       h("span.caption", {}, name, h(`b.payoff.${look}`, {}, text)),
     ),
     node.children.length > 0 &&
-      h("ul", { classes: { leaves } }, node.children.map((child) => branch(child, node, state))),
+      h(
+        "ul",
+        { classes: { leaves } },
+        node.children.map((child) => branch(child, node, state)),
+      ),
   );
 }
 
@@ -122,13 +136,20 @@ function statsSection() {
       h("th", { scope: "row" }, h("bdi", {}, name), " ", h("span.quiet", {}, titleOf(game))),
       [wins, draws, losses].map((count) => h("td", {}, count)),
     );
-  const headings = ["Player", "Wins", "Draws", "Losses"].map((text) => h("th", { scope: "col" }, text));
+  const headings = ["Player", "Wins", "Draws", "Losses"].map((text) =>
+    h("th", { scope: "col" }, text),
+  );
   return h(
     "section.results",
     {},
     h("h2", {}, "Results"),
     insight.stats?.length > 0
-      ? h("table", {}, h("thead", {}, h("tr", {}, headings)), h("tbody", {}, insight.stats.map(row)))
+      ? h(
+          "table",
+          {},
+          h("thead", {}, h("tr", {}, headings)),
+          h("tbody", {}, insight.stats.map(row)),
+        )
       : h("p.quiet", {}, insight.stats && "No game has been finished at this table yet."),
   );
 }

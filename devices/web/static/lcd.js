@@ -31,7 +31,11 @@ export function lcd(lines, dark) {
   if (drawn.lines !== lines) drawn = { lines, ...dots(lines) };
   return h(
     "div.lcd",
-    { classes: { dark }, role: "img", "aria-label": `LCD: ${lines.map((line) => line.trim()).join(" / ")}` },
+    {
+      classes: { dark },
+      role: "img",
+      "aria-label": `LCD: ${lines.map((line) => line.trim()).join(" / ")}`,
+    },
     h(
       "svg",
       { viewBox: drawn.viewBox },
@@ -47,7 +51,9 @@ function dots(lines) {
   const path = (glyphOf) =>
     rows
       .flatMap((row, y) =>
-        Array.from({ length: columns }, (_, x) => dotsPath(glyphOf(row[x] ?? " "), DOT, 6 * x, 9 * y)),
+        Array.from({ length: columns }, (_, x) =>
+          dotsPath(glyphOf(row[x] ?? " "), DOT, 6 * x, 9 * y),
+        ),
       )
       .join("");
   const viewBox = `-3 -3 ${6 * columns + 5} ${9 * rows.length + 5}`;

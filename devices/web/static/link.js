@@ -6,8 +6,10 @@ import { isLive, model, update } from "./model.js";
 const TICK_MS = 250;
 const SILENT_TICKS = 8;
 const SLOW_KNOCK_TICKS = 8;
-const KNOCK_MS = 5000;
+// Short, so that knocks lost in an outage never fill the browser's six connections to a host.
+const KNOCK_MS = 1500;
 const REFUSAL_MS = 5000;
+const TOO_LATE = "that came too late, so it was not played";
 const LOST = { ok: false, message: "not connected, so that was not sent" };
 const UNANSWERED = { ok: false, message: "the connection was lost" };
 
@@ -56,7 +58,7 @@ export async function send(input) {
   if (!reply.ok) {
     clearTimeout(refusalTimer);
     refusalTimer = setTimeout(() => update({ refusal: null }), REFUSAL_MS);
-    update({ refusal: reply.message });
+    update({ refusal: reply.error === "stale_turn" ? TOO_LATE : reply.message });
   }
   return reply.ok;
 }

@@ -47,7 +47,10 @@ function bar() {
     {},
     h(
       "a.brand",
-      { href: page.path, "aria-label": several ? `Table ${model.table}: choose another` : "Glowboard" },
+      {
+        href: page.path,
+        "aria-label": several ? `Table ${model.table}: choose another` : "Glowboard",
+      },
       h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }),
       h("span", {}, several || "Glowboard"),
     ),

@@ -14,18 +14,19 @@ const OUTLINES = "♔♕♖♗♘♙";
 const SOLIDS = "♚♛♜♝♞♟";
 const NOT_AS_EMOJI = "\ufe0e";
 
-/** `pierced` tells apart two players whose pieces have one symbol. */
-export function mark(piece, player, pierced = false) {
+/** `framed` tells apart two players whose pieces have one symbol. */
+export function mark(piece, player, framed = false) {
   return h(
     "svg.mark",
     {
       key: `${piece.symbol} ${player?.seat}`,
-      viewBox: "0 0 100 100",
+      viewBox: framed ? "-20 -20 140 140" : "0 0 100 100",
       "aria-hidden": true,
+      classes: { dusky: /^#([0-4].){3}$/.test(piece.rgb) },
       vars: { ink: piece.rgb ?? colorOf(player) },
     },
     SHAPES.get(piece.symbol)?.() ?? figure(piece.symbol),
-    pierced && h("path.pierce", { d: "M50 34L66 50L50 66L34 50z" }),
+    framed && h("rect.frame", { x: -4, y: -4, width: 108, height: 108, rx: 14 }),
   );
 }
 
@@ -46,5 +47,5 @@ export function marker(board, state) {
 function figure(symbol) {
   const text = (look, character) => h(`text.${look}`, { x: 50, y: 82 }, character + NOT_AS_EMOJI);
   const solid = SOLIDS[OUTLINES.indexOf(symbol)];
-  return solid ? [text("body", solid), text("outline", symbol)] : text("body", symbol);
+  return solid ? [text("body", solid), text("outline", symbol)] : text("solid", symbol);
 }

@@ -29,7 +29,10 @@ function matchSheet(draft) {
     if (side.kind === player.kind) return player.name;
     return side.kind === "computer" ? "Computer" : `Player ${index + 1}`;
   };
-  const beginners = draft.sides.map((side, index) => ({ value: index + 1, label: nameOf(side, index) }));
+  const beginners = draft.sides.map((side, index) => ({
+    value: index + 1,
+    label: nameOf(side, index),
+  }));
   const length = numberInput(LENGTH, draft.games, (games) => edit(draft, "games", games));
   return sheet(
     "New match",

@@ -41,8 +41,21 @@ export function numberInput({ minimum, maximum, type }, value, onChange, props) 
 }
 
 function controlFor(rule, value, set) {
-  if (rule.enum) return select(rule.enum.map((each) => [each, String(each)]), value, set);
-  if (rule.type === "boolean") return select([[true, "Yes"], [false, "No"]], value, set);
+  if (rule.enum)
+    return select(
+      rule.enum.map((each) => [each, String(each)]),
+      value,
+      set,
+    );
+  if (rule.type === "boolean")
+    return select(
+      [
+        [true, "Yes"],
+        [false, "No"],
+      ],
+      value,
+      set,
+    );
   const placeholder = rule.default ?? "Auto";
   if (rule.type === "integer" || rule.type === "number") {
     return numberInput(rule, value, set, { placeholder });

@@ -6,11 +6,20 @@ import { icon } from "./widgets.js";
 
 const DOUBLE_TAP_MS = 300;
 const DOUBLE_TAP_PIXELS = 24;
+const REPEAT_MS = 80; // A held arrow must stay within the web device's rate limit.
 const HOLD_MS = 800;
-const KEYS = { ArrowLeft: "left", ArrowRight: "right", Enter: "ok", " ": "ok", m: "menu" };
+const KEYS = {
+  ArrowLeft: "left",
+  ArrowRight: "right",
+  Enter: "ok",
+  " ": "ok",
+  m: "menu",
+  M: "menu",
+};
 
 let holdTimer;
 let wasHeld = false;
+let pressedAt = 0;
 
 export function press(button) {
   return (button === "ok" ? sendForTurn : send)({ type: "press", button });
@@ -35,13 +44,19 @@ export function ignoreDoubleTaps() {
 }
 
 export function listenToKeys(onPress) {
+  // Enter should mean ok after a click or a step, not the button that happens to have the focus.
+  addEventListener("mousedown", (event) => {
+    if (event.target.closest(".pad, .legend, .menu, .strip")) event.preventDefault();
+  });
   addEventListener("keydown", (event) => {
     const button = KEYS[event.key];
     const busy = button === "ok" ? "a, button, dialog, input" : "dialog, input";
     if (!button || event.defaultPrevented || event.target.closest(busy)) return;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (event.repeat && !isStep(button)) return;
+    if (event.repeat && (!isStep(button) || event.timeStamp - pressedAt < REPEAT_MS)) return;
+    pressedAt = event.timeStamp;
+    if (isStep(button)) document.activeElement.blur();
     const key = document.querySelector(`.key.${button}`);
     key?.classList.add("down");
     setTimeout(() => key?.classList.remove("down"), 120);
@@ -56,8 +71,6 @@ export function pad(onPress) {
       {
         classes: { step: isStep(button) },
         "aria-label": label,
-        // A click must not take the focus, or Enter would then repeat it instead of meaning ok.
-        onmousedown: (event) => event.preventDefault(),
         onclick: () => onPress(button),
         ...props,
       },

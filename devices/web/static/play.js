@@ -27,7 +27,11 @@ function draw(state) {
       { vars: { columns: state.board.width, rows: state.board.height } },
       state.asleep ? sleeping() : state.menu ? menu(state.menu) : board,
     ),
-    h("div.strip", {}, (myTurn && !state.menu && words(state)) || nextStep(state) || lastMoves(state)),
+    h(
+      "div.strip",
+      {},
+      (myTurn && !state.menu && words(state)) || nextStep(state) || lastMoves(state),
+    ),
     actions(state),
     pad(onPress),
   );
@@ -79,11 +83,10 @@ function menu({ title, items, details, index, kind }) {
       h("span.item", {}, capital(text)),
       h("span.quiet", {}, details[position]),
     );
-  const titled = kind !== "welcome" && title !== model.state.status;
   return h(
     "div.menu",
     { role: "group", "aria-label": title, classes: { palette: kind === "color" } },
-    titled && h("h2", {}, title),
+    kind !== "welcome" && kind !== "color" && h("h2", {}, title),
     items.map(item),
   );
 }
@@ -113,11 +116,11 @@ function nextStep({ phase, menu, asleep }) {
 
 function lastMoves({ moves }) {
   const hidden = Math.max(0, moves.length - MOVES_SHOWN);
-  const item = (move, index) => h("li", {}, h("span.quiet", {}, hidden + index + 1), " ", move);
+  const item = (move, index) => h("li", {}, h("span.quiet", {}, `${hidden + index + 1}. `), move);
   return h("ol.moves", { "aria-label": "Last moves" }, moves.slice(hidden).map(item));
 }
 
-function actions({ can, phase, hint_wanted: thinking }) {
+function actions({ can, menu, hint_wanted: thinking }) {
   const action = (name, label, enabled, onclick) =>
     h("button.plain", { disabled: !enabled, onclick }, icon(name), label);
   const offered = (type) => can.includes(type);
@@ -125,9 +128,11 @@ function actions({ can, phase, hint_wanted: thinking }) {
     "div.actions",
     {},
     action("undo", "Undo", offered("undo"), () => sendForTurn({ type: "undo" })),
-    action("hint", thinking ? "Thinking" : "Hint", offered("hint"), () => sendForTurn({ type: "hint" })),
+    action("hint", thinking ? "Thinking" : "Hint", offered("hint"), () =>
+      sendForTurn({ type: "hint" }),
+    ),
     action("resign", "Resign", offered("resign"), confirmResigning),
-    action("menu", "Menu", phase !== "welcome" || model.state.menu?.kind !== "welcome", () => press("menu")),
+    action("menu", "Menu", menu?.kind !== "welcome", () => press("menu")),
     action("plus", "New match", true, openMatchSheet),
   );
 }

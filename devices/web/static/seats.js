@@ -16,18 +16,24 @@ export function scoreboard(state, { open }) {
   return h("div.scoreboard", { role: "group", "aria-label": "Players" }, cards);
 }
 
-export function matchLine({ title, match, phase }) {
+export function matchLine({ title, match, phase, result }) {
+  // A line or a full board speaks for itself.
+  const reason = result && !["line", "full"].includes(result.reason) && result.reason;
   const draws = match.draws > 0 && `${match.draws} drawn`;
   const started = phase !== "welcome" && phase !== "setup";
   const length = started ? `game ${match.number} of ${match.games}` : `${match.games} games`;
-  return [title, match.games > 1 && length, draws].filter(Boolean).join(" · ");
+  return [reason && capital(reason.replaceAll("_", " ")), title, match.games > 1 && length, draws]
+    .filter(Boolean)
+    .join(" · ");
 }
 
 function card(player, state, open) {
-  const piece = state.pieces[player.side];
+  const piece = emblem(player, state);
   const mine = player.device === model.me;
   const free = player.kind === "human" && !player.device;
-  const note = [!piece && player.side, standing(player, open)].filter(Boolean).join(" · ");
+  const note = [standing(player, open), !state.pieces[player.side] && player.side]
+    .filter(Boolean)
+    .join(" · ");
   return h(
     open ? "button.player" : "div.player",
     {
@@ -44,10 +50,16 @@ function card(player, state, open) {
   );
 }
 
+/** The piece that stands for a player: the one named after its side, or its only kind. */
+function emblem({ seat, side }, { board, pieces }) {
+  const own = new Set(board.cells.filter((cell) => cell?.seat === seat).map((cell) => cell.piece));
+  return pieces[side] ?? (own.size === 1 ? pieces[[...own][0]] : null);
+}
+
 function standing(player, open) {
   if (player.kind === "computer") return capital(player.level ?? "computer");
   if (player.device) return player.device === model.me ? "You" : "Seated";
-  return open && !mySeat() ? "Sit here" : "Shared";
+  return open && !mySeat() ? "Sit here" : "Open seat";
 }
 
 function openSeatSheet({ seat, name, color, device }) {
@@ -84,7 +96,12 @@ function seatSheet(seat, draft) {
     sit,
     [
       heldByAnother &&
-        h("p.quiet", {}, h("bdi", {}, player.name), " has this seat. It is free after a minute away."),
+        h(
+          "p.quiet",
+          {},
+          h("bdi", {}, player.name),
+          " has this seat. It is free after a minute away.",
+        ),
       field("Name", name),
       choice("Colour", swatches, draft.color, (color) => edit(draft, "color", color), "swatches"),
     ],

@@ -15,7 +15,11 @@ const ICONS = {
 };
 
 export function icon(name) {
-  return h("svg.icon", { viewBox: "0 0 24 24", "aria-hidden": true }, h("path", { d: ICONS[name] }));
+  return h(
+    "svg.icon",
+    { viewBox: "0 0 24 24", "aria-hidden": true },
+    h("path", { d: ICONS[name] }),
+  );
 }
 
 /** Rows of `#` and `.` as an SVG path, each dot a square of side `size` on a grid of 1. */
@@ -72,9 +76,7 @@ export function sheet(title, submit, body, buttons) {
     "dialog.sheet",
     {
       "aria-label": title,
-      after: (dialog) => {
-        if (!dialog.returnValue) (dialog.returnValue = "opened"), dialog.showModal();
-      },
+      after: (dialog, isNew) => isNew && dialog.showModal(),
       onclose: () => update({ sheet: null, refusal: null }),
     },
     h(

@@ -1,0 +1,51 @@
+import pytest
+import segno
+from PIL import Image
+
+from glowboard.devices.web.invitation import issue, published
+
+
+@pytest.fixture
+def join(bare_stack):
+    """Runs the command, and returns its exit code and everything that it printed."""
+
+    def run(*flags):
+        done = bare_stack.run("join", "--data", bare_stack.folder, *flags, env={"PYTHONUTF8": "1"})
+        return done.returncode, done.stdout + done.stderr
+
+    return run
+
+
+@pytest.fixture
+def invitation(tmp_path):
+    return issue(tmp_path, "192.168.100.100:8080")
+
+
+def test_without_lan_it_says_how_to_get_a_code(join):
+    code, said = join()
+    assert code == 2 and "glowboard play --lan" in said
+
+
+def test_it_prints_a_code_that_fits_a_small_terminal(join, invitation):
+    code, said = join()
+    assert code == 0 and invitation.url in said and "█" in said
+    assert len(said.splitlines()) < 24 and max(map(len, said.splitlines())) <= 80
+
+
+def test_it_saves_the_code_for_printing(join, invitation, tmp_path):
+    assert join("--save", tmp_path / "code.PNG")[0] == 0
+    matrix = list(segno.make_qr(invitation.url, error="L").matrix_iter())
+    saved = Image.open(tmp_path / "code.PNG").convert("L").resize((len(matrix),) * 2, Image.NEAREST)
+    assert [level == 0 for level in saved.tobytes()] == [dark for row in matrix for dark in row]
+    assert join("--save", tmp_path / "code.pdf")[0] == 0
+    assert (tmp_path / "code.pdf").read_bytes().startswith(b"%PDF")
+    assert "cannot write" in join("--save", tmp_path / "missing" / "code.svg")[1]
+
+
+def test_renewing_keeps_the_address_and_a_mistake_renews_nothing(join, invitation, tmp_path):
+    assert join("--renew", "--save", tmp_path / "code.doc")[0] == 2
+    assert published(tmp_path) == invitation
+    said = join("--renew")[1]
+    renewed = published(tmp_path)
+    assert renewed.address == invitation.address and renewed.token != invitation.token
+    assert renewed.url in said

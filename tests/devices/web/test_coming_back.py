@@ -1,0 +1,82 @@
+"""Reloads, locked screens, lost networks and restarts."""
+
+import signal
+
+from playwright.sync_api import expect
+
+from tests.support.web import LAN_NAME
+from tests.support.web_wire import WiFi
+
+
+def seated(site, crowd, url=None):
+    phone = crowd.open(url or site.url())
+    phone.sit(1, "Ada")
+    site.client.do("new_match")
+    return phone.sees("Your move")
+
+
+def test_a_reload_a_second_tab_and_a_locked_screen_keep_the_seat(site, crowd):
+    first = seated(site, crowd)
+    assert "#" not in first.page.url
+    first.page.reload()
+    first.sees("Your move")
+
+    second = first.new_tab().sees("Your move")
+    first.tap("a1")
+    second.sees_cell("a1", "Ada’s cross")
+    site.wait_guests(1)
+    first.page.close()
+
+    screen = second.context.new_cdp_session(second.page)
+    screen.send("Page.setWebLifecycleState", {"state": "frozen"})
+    site.client.play("b1")
+    screen.send("Page.setWebLifecycleState", {"state": "active"})
+    second.sees("Your move").sees_cell("b1", "nought")
+    site.wait_guests(1)
+
+    second.page.close()
+    site.wait_guests(0)
+    assert site.client.do("sync")["players"][0]["name"] == "Ada"
+
+
+def test_taps_made_while_the_network_is_down_are_dropped(site, crowd):
+    with WiFi(site.port) as wifi:
+        phone = seated(site, crowd, f"http://{LAN_NAME}:{wifi.port}/#{site.token}")
+        wifi.drop()
+        phone.tap("a1")  # The page cannot know yet, so this one waits in the network.
+        phone.is_told("Connection lost")
+        phone.tap("a2")
+        phone.is_told("not sent")
+        site.client.do("join", seat=2, name="Bob")
+        wifi.restore()
+        expect(phone.button("Seat 2: Bob")).to_be_visible()
+        phone.is_connected().tap("c3")
+        assert site.client.wait_state(lambda state: state["moves"])["moves"] == ["c3"]
+
+
+def test_restarts_make_no_one_scan_or_sit_down_again(site, stack, crowd):
+    phone, join_url = seated(site, crowd), site.join_url
+    site.engine.stop()
+    phone.is_told("engine is not running")
+    stack.broker.stop(signal.SIGKILL)
+    phone.is_told("broker is not answering")
+    assert site.process.stop() == 0
+    phone.is_told("Connection lost")
+
+    stack.start_broker()
+    site.start()
+    stack.start_engine()
+    phone.is_connected().sees("Your move").tap("b2")
+    phone.sees_cell("b2", "Ada’s cross")
+    assert site.join_url == join_url
+
+
+def test_a_browser_with_no_storage_still_plays(site, crowd):
+    phone = crowd.open("about:blank")
+    phone.page.add_init_script(
+        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked') }})"
+    )
+    phone.page.goto(site.url())
+    phone.sit(1, "Ada")
+    phone.page.reload()
+    phone.is_connected()

@@ -1,0 +1,98 @@
+import json
+
+import pytest
+
+from glowboard.devices.web.page import MAX_UNSENT, Allowance, Page
+from glowboard.devices.web.requests import guest_id, read_request, request_number
+from glowboard.protocol.errors import Refusal
+from glowboard.protocol.inputs import Pick
+from glowboard.protocol.topics import is_id
+
+
+def read(message, at=10, now=10):
+    return read_request(json.dumps({"id": 1, "at": at, "input": message}), "web", "ada", now)
+
+
+def refusal(message, **times):
+    with pytest.raises(Refusal) as refused:
+        read(message, **times)
+    return refused.value.code
+
+
+def seating(**player):
+    return {"type": "new_match", "players": [{}, player]}
+
+
+@pytest.mark.parametrize("guest", [{}, {"guest": None}, {"guest": "ada"}])
+def test_every_input_goes_out_as_the_guest(guest):
+    assert read({"type": "pick", "choice": "b2", **guest}) == Pick("b2", guest="ada")
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"type": "phone_code", "address": "elsewhere", "code": "123456"},
+        {"type": "suggest", "move": "b2"},
+        {"type": "sync"},
+        {"type": "join", "seat": 1, "name": "two\nlines"},
+        "ok",
+        None,
+    ],
+)
+def test_only_a_players_inputs_are_read(message):
+    assert refusal(message) == "bad_input"
+
+
+@pytest.mark.parametrize(
+    "message",
+    [
+        {"type": "leave", "guest": "bob"},
+        {"type": "join", "seat": 1, "kind": "computer"},
+        seating(kind="human", device="web/bob"),
+        seating(kind="human", device="web"),
+        seating(kind="human", device="buttons"),
+        seating(kind="computer", device="web/ada"),
+    ],
+)
+def test_a_browser_names_no_one_else(message):
+    assert refusal(message) == "not_allowed"
+
+
+def test_a_browser_may_seat_itself_or_any_computer():
+    assert read(seating(kind="human", device="web/ada")).players[1].device == "web/ada"
+    assert read(seating(kind="computer", level="easy")).players[1].level == "easy"
+
+
+def test_a_tap_that_was_held_up_is_dropped():
+    press = {"type": "press", "button": "right"}
+    assert read(press, at=10, now=11.9).button == "right"
+    assert refusal(press, at=10, now=12.1) == "stale_turn"
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"id": -1}', '{"x": ' + "[" * 4000])
+def test_garbage_has_no_number_and_is_refused(text):
+    assert request_number(text) is None
+    with pytest.raises(Refusal):
+        read_request(text, "web", "ada", 0)
+
+
+def test_a_guest_id_is_no_key():
+    guest = guest_id("0" * 32)
+    assert is_id(guest)
+    assert guest == guest_id("0" * 32) != guest_id(guest)
+
+
+def test_an_allowance_gives_a_burst_and_then_its_rate():
+    allowance = Allowance(per_second=2, burst=3)
+    assert [allowance.take(100) for _ in range(4)] == [True, True, True, False]
+    assert [allowance.take(101) for _ in range(3)] == [True, True, False]
+
+
+def test_a_page_that_asks_but_never_reads_is_dismissed():
+    page = Page("main", "ada", "", wants_mirrors=False)
+    for number in range(10 * MAX_UNSENT):
+        page.tell("view", number)
+    assert not page.dismissed.is_set()
+    for number in range(MAX_UNSENT):
+        page.answer(number, "ok")
+    assert page.dismissed.is_set()

@@ -1,11 +1,14 @@
 """What an input passes before it reaches a table: decoding and rate limits."""
 
+from collections import Counter
 from collections.abc import Hashable
 from typing import NamedTuple
 
 from glowboard.engine.settings import EngineSettings
 from glowboard.protocol.errors import Refusal
-from glowboard.protocol.inputs import AnyInput, Input, UnreadableInput, read_input
+from glowboard.protocol.inputs import AnyInput, Input, NewMatch, UnreadableInput, read_input
+
+MAX_WAITING_OPENING_MOVES = 500
 
 
 class Request(NamedTuple):
@@ -52,9 +55,16 @@ class Gate:
         self._senders = Allowance(settings.sender_inputs_per_second)
         self._devices = Allowance(settings.device_inputs_per_second)
         self._warnings = Allowance(1)
+        self._openings = Allowance(1)
+        self._opening_moves: Counter[str] = Counter()
+        self._batch_at = 0.0
 
     def __len__(self) -> int:
-        return len(self._senders) + len(self._devices) + len(self._warnings)
+        return sum(map(len, self._allowances))
+
+    @property
+    def _allowances(self) -> tuple[Allowance, ...]:
+        return self._senders, self._devices, self._warnings, self._openings
 
     def admit(self, table: str, device: str, payload: bytes, now: float) -> Request | None:
         """None for a flood's input that is dropped without an answer."""
@@ -64,7 +74,8 @@ class Gate:
         except UnreadableInput as unreadable:
             request = Request(table, device, unreadable.envelope, unreadable)
         sender = (table, request.sender)
-        if self._senders.has_room(sender, now) and self._devices.has_room(device, now):
+        has_room = self._senders.has_room(sender, now) and self._devices.has_room(device, now)
+        if has_room and not self._piles_up_openings(request, now):
             self._senders.spend(sender, now)
             self._devices.spend(device, now)
             return request
@@ -75,5 +86,23 @@ class Gate:
         return request._replace(content=Refusal("rate_limited", "too many inputs: slow down"))
 
     def forget_idle(self, now: float) -> None:
-        for allowance in (self._senders, self._devices, self._warnings):
+        for allowance in self._allowances:
             allowance.forget_idle(now)
+
+    def _piles_up_openings(self, request: Request, now: float) -> bool:
+        """A long opening is a hundred inputs' work, so a few a second could starve every table.
+
+        A device that waits for each answer holds no one up. One whose openings pile up within a
+        batch has them refused for a second.
+        """
+        if not (isinstance(request.content, NewMatch) and request.content.moves):
+            return False
+        if now != self._batch_at:
+            self._batch_at, self._opening_moves = now, Counter()
+        if not self._openings.has_room(request.device, now):
+            return True
+        if self._opening_moves[request.device] > MAX_WAITING_OPENING_MOVES:
+            self._openings.spend(request.device, now)
+            return True
+        self._opening_moves[request.device] += len(request.content.moves)
+        return False

@@ -51,7 +51,7 @@ def _act(table: Table, message: inputs.AnyInput, sender: str, context: Context) 
         case inputs.Resign():
             return play.resign(table, sender, context)
         case inputs.Hint():
-            return play.ask_hint(table, sender, context)
+            return play.ask_hint(table, context)
         case inputs.Suggest():
             return play.suggest(table, message.move, sender)
         case inputs.PhoneCode():

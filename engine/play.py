@@ -5,8 +5,7 @@ from msgspec.structs import replace
 from glowboard.engine import seats
 from glowboard.engine.context import Context
 from glowboard.engine.phases import end_game
-from glowboard.engine.record import SEATS
-from glowboard.engine.situation import set_up
+from glowboard.engine.record import SEATS, Seat
 from glowboard.engine.table import Step, SuggestedMove, Table
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.messages import Event
@@ -56,36 +55,32 @@ def _play(table: Table, text: str, context: Context) -> Step:
     return end_game(table, situation.result, moved) if situation.result else Step(table, moved)
 
 
-def undo_point(table: Table) -> int | None:
-    """The index of the move that an undo goes back to: against a computer, the person's last."""
+def undo_reach(table: Table) -> tuple[int, Seat] | None:
+    """How many moves an undo takes back, and whose the earliest is. None if there are none."""
     match = table.match
     against_computer = match.seats[0].is_computer != match.seats[1].is_computer
-    for index in reversed(range(len(match.moves))):
-        if not (against_computer and match.seat(table.situation.mover(index)).is_computer):
-            return index
+    for count, number in enumerate(table.situation.movers(), start=1):
+        if not (against_computer and match.seat(number).is_computer):
+            return count, match.seat(number)
     return None
 
 
 def may_undo(table: Table, sender: str) -> bool:
-    index = undo_point(table)
-    if index is None:
-        return False
-    seat = table.match.seat(table.situation.mover(index))
-    return not seat.is_held_by_person or seat.device == sender
+    reach = undo_reach(table)
+    return reach is not None and (not reach[1].is_held_by_person or reach[1].device == sender)
 
 
 def undo(table: Table, sender: str, context: Context) -> Table:
     _require_playing(table)
-    match, index = table.match, undo_point(table)
-    seats.require_manager(match, sender, context)
-    if index is None:
+    seats.require_manager(table.match, sender, context)
+    reach = undo_reach(table)
+    if reach is None:
         raise Refusal("not_allowed", "there is no move to take back")
+    count, mover = reach
     if not may_undo(table, sender):
-        mover = match.seat(table.situation.mover(index))
         raise Refusal("not_allowed", f"only {mover.name} can take that move back")
-    kept = match.moves[:index]
-    situation, _ = set_up(context.library, match.game, match.options, match.first, kept)
-    return table.on_next_turn(replace(match, moves=kept), situation, context.now)
+    match = replace(table.match, moves=table.match.moves[:-count])
+    return table.on_next_turn(match, table.situation.rewound(count), context.now)
 
 
 def resigning_seat(table: Table, sender: str) -> SeatNumber | None:
@@ -108,11 +103,10 @@ def hint_is_possible(table: Table, context: Context) -> bool:
     return not to_move.is_computer and context.find_ai(table.match.game) is not None
 
 
-def ask_hint(table: Table, sender: str, context: Context) -> Table:
+def ask_hint(table: Table, context: Context) -> Table:
     _require_playing(table)
     if table.match.seat(table.situation.to_move).is_computer:
         raise Refusal("not_your_turn", "it is the computer's turn")
-    seats.require_manager(table.match, sender, context)
     if not hint_is_possible(table, context):
         raise Refusal("no_computer", f"no computer player that knows {table.match.game} is online")
     return replace(table, hint_wanted=True, hint=None)

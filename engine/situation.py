@@ -20,10 +20,14 @@ Picks = tuple[str, ...]
 
 
 class Trail(NamedTuple):
-    """A position and how it came about. `latest` holds the picks of each side's latest move."""
+    """A position and how it came about, linked to the one `before` so that undo replays nothing.
+
+    `mover` is the side that made the last move, and `latest` holds the cells of each side's.
+    """
 
     position: Any
-    sides: tuple[int, ...] = ()
+    before: "Trail | None" = None
+    mover: int = 0
     latest: tuple[Picks, Picks] = ((), ())
     last_move: str | None = None
 
@@ -41,8 +45,19 @@ class Situation(Struct, frozen=True):
     pieces: dict[str, Piece]
     highlights: tuple[Highlight, ...]
 
-    def mover(self, index: int) -> SeatNumber:
-        return seat_of(self.trail.sides[index], self.first)
+    def movers(self) -> Iterator[SeatNumber]:
+        """The seat that made each move, the latest first."""
+        trail = self.trail
+        while trail.before is not None:
+            yield seat_of(trail.mover, self.first)
+            trail = trail.before
+
+    def rewound(self, count: int) -> "Situation":
+        trail = self.trail
+        for _ in range(count):
+            trail = trail.before or trail
+        with _blaming(self.game.id):
+            return _survey(self.game, self.first, trail)
 
     def choices(self, picked: Picks) -> Picks:
         if not picked:
@@ -100,7 +115,8 @@ def _extend(game: AnyGame, trail: Trail, move: Any) -> Trail:
     cells = _cells_among(game, game.picks(position, move))
     return Trail(
         game.play(position, move),
-        (*trail.sides, side),
+        trail,
+        side,
         (trail.latest[0], cells) if side else (cells, trail.latest[1]),
         game.describe_move(position, move),
     )
@@ -138,11 +154,10 @@ def _highlights(
     game: AnyGame, first: SeatNumber, trail: Trail, result: Result | None
 ) -> tuple[Highlight, ...]:
     # The newer move comes last, so that it is drawn on top.
-    newest = trail.sides[-1] if trail.sides else 0
     rgb = game.last_move_rgb or (None, None)
     marks = [
         Highlight(cell, "last_move", seat_of(side, first), rgb[side])
-        for side in (1 - newest, newest)
+        for side in (1 - trail.mover, trail.mover)
         for cell in trail.latest[side]
     ]
     marks += [Highlight(game.cell_name(at), kind) for at, kind in game.highlights(trail.position)]

@@ -47,7 +47,7 @@ def state_of(table: Table, context: Context, engine: str, seq: int) -> State:
 
 def _possible(table: Table, context: Context) -> tuple[str, ...]:
     can = []
-    if play.undo_point(table) is not None:
+    if play.undo_reach(table) is not None:
         can.append("undo")
     if play.hint_is_possible(table, context):
         can.append("hint")
@@ -60,7 +60,7 @@ def _possible(table: Table, context: Context) -> tuple[str, ...]:
 def _absence(table: Table, context: Context) -> Notice | None:
     if table.match.is_running:
         for seat in table.match.seats:
-            if seats.is_away(seat, context):
+            if seats.is_away(seat, table.match.game, context):
                 return Notice("computer_away", f"{seat.name} is away")
     return None
 

@@ -17,7 +17,7 @@ def pause_page(table: Table, context: Context) -> Page:
         if play.may_undo(table, owner):
             items.append(Item("Undo", lambda sender: play.undo(closed, sender, context)))
         if play.hint_is_possible(table, context):
-            items.append(Item("Hint", lambda sender: play.ask_hint(closed, sender, context)))
+            items.append(Item("Hint", lambda _: play.ask_hint(closed, context)))
         if play.resigning_seat(table, owner):
             items.append(Item("Resign", lambda sender: play.resign(closed, sender, context)))
     held = [number for number in SEATS if table.match.seat(number).is_held_by_person]

@@ -49,3 +49,12 @@ def test_senders_that_have_gone_quiet_are_forgotten(gate):
         fates(gate, 1, device=f"pad{number}")
     gate.forget_idle(now=1.0)
     assert len(gate) == 0
+
+
+def test_long_openings_are_refused_only_when_they_pile_up(gate):
+    opening = {"type": "new_match", "moves": ["e2e4"] * 200, "id": "x"}
+    one_by_one = [fates(gate, 1, now=step / 50, **opening) for step in range(50)]
+    assert one_by_one == [["ok"]] * 50
+    assert fates(gate, 5, now=1, **opening) == ["ok"] * 3 + ["rate_limited"] * 2
+    assert fates(gate, 1, now=1.5, **opening) == ["rate_limited"]
+    assert fates(gate, 1, now=1.5) == fates(gate, 1, now=2, **opening) == ["ok"]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from glowboard.engine.settings import House
 from glowboard.games.library import Library
+from glowboard.protocol.messages import Presence
 from glowboard.protocol.roster import Roster
 
 
@@ -18,14 +19,18 @@ class Context(NamedTuple):
     def is_control(self, sender: str) -> bool:
         return sender in self.house.controls
 
-    def find_ai(self, game: str, level: str | None = None) -> str | None:
-        """An online AI that offers the game here, by preference one that offers the level."""
-        offers = [
-            (level not in presence.levels, device)
+    def ais(self, game: str) -> dict[str, Presence]:
+        """The online AIs that offer the game at this table."""
+        return {
+            device: presence
             for device, presence in self.roster.serving(self.house.table)
             if presence.role == "ai" and game in presence.games
-        ]
-        return min(offers)[1] if offers else None
+        }
+
+    def find_ai(self, game: str, level: str | None = None) -> str | None:
+        """One of them, by preference one that offers the level."""
+        ais = self.ais(game)
+        return min(ais, key=lambda device: level not in ais[device].levels, default=None)
 
     def phone_gateways(self) -> list[str]:
         serving = self.roster.serving(self.house.table)

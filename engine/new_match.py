@@ -63,7 +63,7 @@ def _seat(
         if player.kind != "computer" and player.device in (UNSET, old.device):
             name, color = player.name or old.name, player.color or old.color
             return replace(old, name=name, color=color, score=0)
-        entitled = context.is_control(sender) or seats.held_by(table.match, sender)
+        entitled = context.is_control(sender) or old.device == sender
         if not entitled and not seats.has_lapsed(table, number, context):
             raise Refusal("seat_taken", f"{old.name} has seat {number}")
     color = player.color or seats.DEFAULT_COLORS[number - 1]

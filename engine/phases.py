@@ -4,7 +4,7 @@ from msgspec.structs import replace
 
 from glowboard.engine.context import Context
 from glowboard.engine.record import SEATS, Choices, Match, Seat
-from glowboard.engine.seats import computer_seat, require_ais
+from glowboard.engine.seats import computer_seat, require_ais, with_ais
 from glowboard.engine.situation import Situation, set_up
 from glowboard.engine.table import OpenMenu, Step, Table
 from glowboard.engine.view_match import match_of, players_of
@@ -76,7 +76,7 @@ def _next_chooser(table: Table, after: int, context: Context) -> Step:
 
 
 def start_match(table: Table, match: Match, situation: Situation, context: Context) -> Step:
-    match = replace(match, phase="playing", choosing=None)
+    match = replace(with_ais(match, context), phase="playing", choosing=None)
     table = with_home_menu(table.on_next_turn(match, situation, context.now))
     return Step(table, (_summary("match_started", table),))
 

@@ -47,11 +47,14 @@ def has_lapsed(table: Table, number: SeatNumber, context: Context) -> bool:
     return held and seconds_offline(table, number, context) >= GRACE_SECONDS
 
 
-def is_away(seat: Seat, context: Context) -> bool:
+def is_away(seat: Seat, game: str, context: Context) -> bool:
     """Whether a computer seat lacks its AI. A bot that never had a presence is not missed."""
-    if not seat.is_computer or seat.device is None or context.roster.is_online(seat.device):
+    if not seat.is_computer or seat.device is None:
         return False
-    return seat.assigned or context.roster.offline_since(seat.device) is not None
+    if seat.assigned:
+        return seat.device not in context.ais(game)
+    has_presence = context.roster.offline_since(seat.device) is not None
+    return has_presence and not context.roster.is_online(seat.device)
 
 
 def may_manage(match: Match, sender: str, context: Context) -> bool:
@@ -120,8 +123,8 @@ def join(table: Table, request: Join, sender: str, context: Context) -> Table:
 def _require_vacant(table: Table, number: SeatNumber, context: Context) -> None:
     seat = table.match.seat(number)
     if seat.is_computer:
-        there = not is_away(seat, context) and seconds_offline(table, number, context) < 0
-        taken = table.match.is_running and there
+        away = is_away(seat, table.match.game, context)
+        taken = table.match.is_running and not away and seconds_offline(table, number, context) < 0
     else:
         taken = seat.is_held_by_person and not has_lapsed(table, number, context)
     if taken:
@@ -132,7 +135,7 @@ def with_ais(match: Match, context: Context) -> Match:
     """Give each computer seat that lacks its AI to an online one, where there is one."""
     for number in SEATS:
         seat = match.seat(number)
-        lacking = seat.assigned and (seat.device is None or is_away(seat, context))
+        lacking = seat.assigned and (seat.device is None or is_away(seat, match.game, context))
         if lacking and (device := context.find_ai(match.game, seat.level)):
             match = match.with_seat(number, replace(seat, device=device))
     return match

@@ -146,3 +146,31 @@ def test_a_bot_needs_no_presence_and_may_hold_both_seats(table):
     state = table.press("ok")
     assert (state.phase, state.notice, holders(state)) == ("playing", None, ["bot", "bot"])
     assert table.play(*FIRST_WINS, by="bot").phase == "game_over"
+
+
+def test_an_ai_that_goes_during_setup_is_replaced(table):
+    table.add_ai("a")
+    table.add_ai("b")
+    table.choose("Opponent", "Computer", "Play")
+    table.announce("a", online=False)
+    assert holders(table.press("ok")) == [None, "b"]
+
+
+def test_an_ai_that_no_longer_offers_the_game_is_away(table):
+    table.add_ai()
+    table.send("new_match", players=[{}, {"kind": "computer"}])
+    state = table.announce("ai", role="ai", tables=["main"], games=["chess"])
+    assert state.notice.kind == "computer_away"
+
+
+def test_taking_the_other_seat_gives_no_right_to_unseat_a_person(held):
+    held.send("join", by="rival", seat=2)
+    shared = [{"device": None}, {}]
+    assert held.refusal("new_match", by="rival", players=shared) == "seat_taken"
+    assert holders(held.send("new_match", by="phone", players=shared)) == [None, "rival"]
+
+
+def test_whoever_plays_the_shared_seat_may_ask_for_a_hint(held):
+    held.add_ai()
+    held.play("b2", by="phone")
+    assert held.send("hint", by="pad").hint_wanted

@@ -38,6 +38,7 @@ class Store:
         self.path = folder / database.FILE_NAME
         self._lock = _lock(folder)
         self._connection: sqlite3.Connection | None = None
+        self._inode = _inode(self.path)
         try:
             self.records = _read_records(self.path)
         except BaseException:
@@ -74,8 +75,12 @@ class Store:
             raise self._failure(error) from error
 
     def _connect(self) -> sqlite3.Connection:
+        # SQLite would go on committing to a file that has been deleted or replaced.
+        if self._inode not in (None, _inode(self.path)):
+            raise StorageError("the database is gone: restart")
         if self._connection is None:
             self._connection = database.open_for_writing(self.path)
+            self._inode = _inode(self.path)
         return self._connection
 
     def _disconnect(self) -> None:
@@ -94,6 +99,13 @@ class Store:
             sqlite3.SQLITE_IOERR: "the disk is full or failing",
         }
         return StorageError(causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error)))
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except OSError:
+        return None
 
 
 def _lock(folder: Path) -> int:

@@ -92,6 +92,14 @@ def test_an_unusable_database_is_named_and_left_untouched(database, harm, words)
     assert {path: path.read_bytes() for path in database.parent.iterdir()} == before
 
 
+def test_a_database_that_is_deleted_in_use_takes_no_more_moves(tmp_path, table):
+    with closing(Store(tmp_path)) as store:
+        store.save({"main": table.table.record})
+        store.path.unlink()
+        with pytest.raises(StorageError, match="gone"):
+            store.save({"main": table.table.record})
+
+
 @on_linux
 def test_cursor_and_menu_steps_touch_no_disk(stack):
     stack.start_engine()

@@ -47,7 +47,7 @@ class Link:
         self._qos = settings.subscribe_qos
         # The rest of the id is public, and whoever knew it all could throw us off the broker.
         self._client_id = f"{client_id}-{secrets.token_hex(6)}"
-        self._filters = list(filters)
+        self._filters = dict.fromkeys(filters)
         self._will = will
         self._on_connect = on_connect
         self._lock = threading.RLock()
@@ -58,12 +58,12 @@ class Link:
         self._retry_at = self._heard_at = self._pinged_at = 0.0
         self._answer_due: float | None = None
 
-    def subscribe(self, *filters: str) -> None:
-        """Hear these filters from now on, across reconnections too."""
+    def subscribe(self, topic_filter: str) -> None:
+        """Hear this filter from now on, across reconnections too."""
         with self._lock:
-            self._filters += filters
+            self._filters[topic_filter] = None
             if self.connected and self._connection:
-                self._connection.listen(filters, self._qos)
+                self._connection.listen([topic_filter], self._qos)
                 self._flush()
 
     def publish(self, topic: str, payload: bytes, *, retain: bool = False, qos: int = 1) -> bool:
@@ -184,7 +184,7 @@ class Link:
             log.info("connected to the broker at %s", self.address)
             self._complained = False
         with self.batch():
-            connection.listen(self._filters, self._qos)
+            connection.listen(list(self._filters), self._qos)
             self.connected = self._ever_connected = True
             self.problem = ""
         self._on_connect()

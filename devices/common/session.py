@@ -61,10 +61,11 @@ class Session:
         self._thread = threading.Thread(target=self._serve, name="session", daemon=True)
         self._starting = threading.Lock()
         self._closing = False
+        engines = self.topics.engine(ANY), self.topics.catalog(ANY)
         self.link = Link(
             broker,
             f"{device_id}-{self._announcer.instance}",
-            [own_topic, self.topics.engine(ANY), *map(self.topics.state, self.tables)],
+            [own_topic, *engines, *map(self.topics.state, self.tables)],
             self._announcer.will,
             self._greet,
         )
@@ -109,10 +110,8 @@ class Session:
 
     def listen(self, topic_filter: str, callback: Callable[[Message], None]) -> None:
         """Be given the messages on more topics."""
-        subscribed = any(topic_filter == each for each, _ in self._listeners)
         self._listeners.append((topic_filter, callback))
-        if not subscribed:
-            self.link.subscribe(topic_filter)
+        self.link.subscribe(topic_filter)
 
     def announce(self, **fields: Any) -> None:
         """Change fields of this device's presence."""

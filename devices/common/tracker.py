@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
 from glowboard.protocol.connection import Message
-from glowboard.protocol.messages import decode
-from glowboard.protocol.roster import Roster
+from glowboard.protocol.messages import Catalog, decode
+from glowboard.protocol.roster import MAX_MEMBERS, Roster
 from glowboard.protocol.state import State
 from glowboard.protocol.topics import Route
 
@@ -29,6 +29,7 @@ class Tracker:
     def __init__(self, tables: Iterable[str], now: float) -> None:
         self._states: dict[str, State | None] = dict.fromkeys(tables)
         self._engines = Roster(now)
+        self._unserved: dict[str, set[str]] = {}
         self._connected = False
         self._ever_connected = False
         self._unconfirmed: set[str] = set()
@@ -59,6 +60,11 @@ class Tracker:
     def hear(self, route: Route, message: Message, now: float) -> None:
         if route.kind == "engine":
             self._engines.hear(route.id, message.payload, now)
+        elif route.kind == "catalog":
+            self._unserved.pop(route.id, None)
+            catalog = decode(message.payload, Catalog)
+            if catalog and len(self._unserved) < MAX_MEMBERS:
+                self._unserved[route.id] = self._states.keys() - catalog.tables
         elif route.kind == "state" and route.table in self._states:
             state = decode(message.payload, State)
             if state is not None:
@@ -81,6 +87,9 @@ class Tracker:
         ]
 
     def _is_served(self, state: State) -> bool:
+        # An engine that restarts without this table leaves its old state on the broker.
+        if state.table in self._unserved.get(state.engine, ()):
+            return False
         if presence := self._engines.presence(state.engine):
             return presence.online
         # The broker has lost the engine's retained presence; a live state proves it is there.

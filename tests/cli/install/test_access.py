@@ -65,8 +65,8 @@ def test_a_login_publishes_only_as_itself_and_only_the_engine_a_state(broker, na
 @pytest.mark.parametrize(
     ("name", "allowed"),
     [
-        ("far", r"devices/far|engines/\w+|tables/other/(state|events|reply/far)"),
-        ("ai", r"devices/ai|engines/\w+|tables/main/(state|events|reply/ai|ask/.*)"),
+        ("far", r"devices/far|engines/.*|tables/other/(state|events|reply/far)"),
+        ("ai", r"devices/ai|engines/.*|tables/main/(state|events|reply/ai|ask/.*)"),
         ("web", r"(devices|engines)/.*|tables/main/(state|events|reply/web|(mirror|analysis)/.*)"),
         ("engine", r"(devices|engines)/.*|tables/main/input/.*"),
     ],

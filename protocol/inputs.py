@@ -1,5 +1,6 @@
 """What a device may send to a table, and how the engine reads it."""
 
+import re
 from codecs import BOM_UTF8
 from typing import Annotated, Literal, get_args
 
@@ -165,6 +166,11 @@ class _LooseEnvelope(Struct):
     guest: object = None
 
 
+# JSON that is too big or too broken to parse may still show its id and guest near an end.
+_MAX_PARSED_BYTES = 4 * MAX_INPUT_BYTES
+_SEARCHED_BYTES = 512
+_ENVELOPE_FIELD = re.compile(r'"(id|guest)"\s*:\s*"([^"\\]*)"')
+
 _BARE_PRESSES = {button.encode(): Press(button) for button in BUTTONS}
 _decode = msgspec.json.Decoder(AnyInput).decode
 
@@ -173,13 +179,14 @@ def read_input(payload: bytes) -> AnyInput:
     """Read one input, or raise `UnreadableInput`."""
     if len(payload) > MAX_INPUT_BYTES:
         message = f"an input is at most {MAX_INPUT_BYTES} bytes, not {len(payload)}"
-        raise UnreadableInput("too_large", message, Input())
+        raise UnreadableInput("too_large", message, _envelope(payload))
     payload = payload.removeprefix(BOM_UTF8).strip()
     if payload.startswith(b"{"):
         try:
             decoded: AnyInput = _decode(payload)
         except RecursionError:
-            raise UnreadableInput("bad_input", "the JSON is nested too deeply", Input()) from None
+            message = "the JSON is nested too deeply"
+            raise UnreadableInput("bad_input", message, _envelope(payload)) from None
         except (msgspec.MsgspecError, UnicodeError) as error:
             raise UnreadableInput("bad_input", str(error)[:200], _envelope(payload)) from None
         return decoded
@@ -190,9 +197,11 @@ def read_input(payload: bytes) -> AnyInput:
 
 def _envelope(payload: bytes) -> Input:
     try:
-        loose = msgspec.json.decode(payload, type=_LooseEnvelope)
+        loose = msgspec.json.decode(payload[:_MAX_PARSED_BYTES], type=_LooseEnvelope)
     except (msgspec.MsgspecError, UnicodeError, RecursionError):
-        return Input()
+        ends = payload[:_SEARCHED_BYTES] + b" " + payload[-_SEARCHED_BYTES:]
+        found = _ENVELOPE_FIELD.findall(ends.decode(errors="replace"))
+        loose = _LooseEnvelope(**dict(found))
     return Input(
         id=loose.id if isinstance(loose.id, str) and len(loose.id) <= MAX_ID_LENGTH else None,
         guest=loose.guest if isinstance(loose.guest, str) and is_id(loose.guest) else None,

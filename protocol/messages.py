@@ -1,5 +1,6 @@
 """Every message but the state and the inputs, and how any message is written and read."""
 
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, TypeVar
 
@@ -161,6 +162,18 @@ def decode(payload: bytes, kind: type[T]) -> T | None:
 def decode_mirror(payload: bytes) -> Mirror | None:
     mirror: Mirror | None = _decode(payload, Mirror)
     return mirror
+
+
+def decode_presence(payload: bytes) -> Presence | None:
+    """Others write these by hand, so a field of the wrong type costs only that field."""
+    if presence := decode(payload, Presence):
+        return presence
+    loose = decode(payload, dict) or {}
+    kept = {}
+    for field in msgspec.structs.fields(Presence):
+        with suppress(KeyError, msgspec.ValidationError):
+            kept[field.name] = msgspec.convert(loose[field.name], field.type)
+    return Presence(**kept) if "online" in kept else None
 
 
 def _decode(payload: bytes, kind: Any) -> Any:

@@ -6,7 +6,7 @@ from math import inf
 from msgspec.structs import replace
 
 from glowboard.protocol.announcer import HEARTBEAT_SECONDS
-from glowboard.protocol.messages import Presence, decode
+from glowboard.protocol.messages import Presence, decode_presence
 
 MISSED_BEATS = 3
 MAX_MEMBERS = 10_000
@@ -38,7 +38,7 @@ class Roster:
         if not payload:
             self._forget(member)
             return known is not None
-        heard = decode(payload, Presence) if len(payload) <= MAX_PRESENCE_BYTES else None
+        heard = decode_presence(payload) if len(payload) <= MAX_PRESENCE_BYTES else None
         if heard is None:
             return False
         if not heard.online and known and known.online and _is_twin(heard, known):

@@ -87,8 +87,13 @@ def test_the_limit_is_16_kib():
     assert refusal_of(b"ok".ljust(16385)).code == "too_large"
 
 
-def test_a_refusal_still_finds_its_asker():
-    envelope = refusal_of({"type": "dance", "id": "7", "guest": "ada"}).envelope
+@pytest.mark.parametrize(
+    "middle",
+    [b'"dance"', b"[" * 5000 + b"]" * 5000, b'"%s"' % (b"x" * 20_000), b'"%s"' % (b"x" * 900_000)],
+    ids=["unknown", "deep", "large", "huge"],
+)
+def test_a_refusal_still_finds_its_asker(middle):
+    envelope = refusal_of(b'{"id": "7", "type": %s, "guest": "ada"}' % middle).envelope
     assert (envelope.id, envelope.guest) == ("7", "ada")
 
 

@@ -90,3 +90,10 @@ def test_the_roster_is_bounded_in_members_and_in_what_they_list():
     for number in range(100):
         roster.hear(f"gateway{number}", crowd, now=0)
     assert len(roster) <= limits.MAX_LISTED_NAMES // 5000
+
+
+def test_a_field_of_the_wrong_type_costs_only_that_field():
+    roster = Roster(now=0)
+    roster.hear("bot", said(role="ai", games=["chess"], phone="Pixel", levels=None), now=0)
+    assert roster.presence("bot") == Presence(online=True, role="ai", games=("chess",))
+    assert not roster.hear("other", b'{"online": "yes"}', now=0)

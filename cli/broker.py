@@ -13,6 +13,7 @@ from amqtt.broker import Broker
 
 from glowboard.protocol.broker import LOOPBACK
 
+MAX_UNREAD_BYTES = 8 * 1024 * 1024
 # amqtt handles each packet in a task, and cancels those that are left when the stream ends.
 _SETTLE_SECONDS = 0.02
 
@@ -24,6 +25,14 @@ class LingeringReader(StreamReaderAdapter):
         except (asyncio.IncompleteReadError, ConnectionError):
             await asyncio.sleep(_SETTLE_SECONDS)
             raise
+
+
+class ImpatientWriter(StreamWriterAdapter):
+    """Drops a client that has stopped reading, where amqtt would queue for it without end."""
+
+    async def drain(self) -> None:
+        if self._writer.transport.get_write_buffer_size() > MAX_UNREAD_BYTES:
+            self._writer.transport.abort()
 
 
 class Farewell:
@@ -62,7 +71,7 @@ class EmbeddedBroker(Broker):
     ) -> None:
         try:
             await self._client_connected(
-                listener_name, LingeringReader(reader), StreamWriterAdapter(writer)
+                listener_name, LingeringReader(reader), ImpatientWriter(writer)
             )
         finally:
             writer.transport.abort()

@@ -82,6 +82,16 @@ def test_publishing_and_leaving_at_once_loses_nothing_and_fires_no_will(embedded
         assert client.heard("hasty") == []
 
 
+def test_a_client_that_stops_reading_is_dropped(embedded):
+    client = embedded.client(filters=["glowboard/frozen"])
+    with connect(embedded, "frozen", keepalive=600) as stream:
+        stream.sendall(packet(0x82, b"\x00\x01" + field("glowboard/bulk") + b"\x00"))
+        assert stream.recv(5)[0] == 0x90
+        for _ in range(30):
+            client.publish("bulk", b"x" * 1_000_000)
+        assert client.wait_on("frozen") == b"gone"
+
+
 def test_it_listens_on_loopback_only(embedded):
     sockets = psutil.Process(embedded.broker.pid).net_connections()
     assert [each.laddr.ip for each in sockets if each.status == "LISTEN"] == ["127.0.0.1"]

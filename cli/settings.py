@@ -13,7 +13,7 @@ from msgspec import Struct
 from msgspec.structs import asdict, replace
 from platformdirs import user_data_path
 
-from glowboard.config.convert import Place, convert, near_miss
+from glowboard.config.convert import Place, convert, expanded, near_miss
 from glowboard.config.reader import SettingsError, read_toml
 from glowboard.engine.settings import EngineSettings, House, TableSettings, house_rules
 from glowboard.games.library import Library
@@ -66,6 +66,24 @@ class Settings:
         with naming(self.path):
             return {name: self._house(name) for name in names or self.tables}
 
+    def doubts(self) -> list[str]:
+        """What looks like a slip, though it could be meant for another machine's tables."""
+        ids = [section.id for section in self.devices.values()]
+        doubts = [
+            f"devices.{section.name}.table: no table '{table}' is set up here."
+            + near_miss(table, self.tables)
+            for section in self.devices.values()
+            for table in section.tables
+            if table not in self.tables
+        ]
+        doubts += [
+            f"tables.{name}.controls: no device here has the id '{control}'.{advice}"
+            for name, table in self.tables.items()
+            for control in table.controls or ()
+            if control not in ids and (advice := near_miss(control, ids))
+        ]
+        return [f"{self.path}: {doubt}" for doubt in doubts]
+
     def _house(self, name: str) -> House:
         table, library = self.tables.get(name, TableSettings()), self.library()
         games = {game.lower(): game for game in library.names()}
@@ -111,7 +129,11 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
     def given(name: str) -> str | None:
         return getattr(arguments, name, None) or os.environ.get(f"GLOWBOARD_{name.upper()}")
 
-    path = Path(config).expanduser() if (config := given("config")) else None
+    def given_path(name: str) -> Path | None:
+        with naming(None):
+            return expanded(text, _top(None).below(f"--{name}")) if (text := given(name)) else None
+
+    path = given_path("config")
     with naming(path):
         file = convert(read_toml(path) if path else {}, SettingsFile, _top(path))
         for name in file.tables:
@@ -124,10 +146,10 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
         broker = replace(file.broker, url=given("broker") or file.broker.url)
     except ValueError as error:
         raise UserError(f"--broker: {error}") from None
-    data = given("data") or file.data or user_data_path("glowboard")
+    data = given_path("data") or file.data or user_data_path("glowboard")
     return Settings(
         path=path,
-        data=Path(data).expanduser().absolute(),
+        data=data.absolute(),
         game_files=file.game_files,
         broker=broker,
         engine=file.engine,

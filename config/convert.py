@@ -41,6 +41,13 @@ def near_miss(word: str, known: Collection[str]) -> str:
     return f" Did you mean '{spellings[close[0]]}'?" if close else ""
 
 
+def expanded(path: str, place: Place) -> Path:
+    try:
+        return Path(path).expanduser()
+    except RuntimeError:
+        raise place.mistake(f"there is no home folder {Path(path).parts[0]}") from None
+
+
 def tidy_keys(section: object, place: Place) -> dict[str, Any]:
     """A section with its keys in lower case, and underscores for hyphens."""
     if not isinstance(section, Mapping):
@@ -131,7 +138,7 @@ def _custom(value: Any, cls: Any, place: Place) -> Any:
     if cls is Path:
         if not isinstance(value, str) or not value.strip() or "\0" in value:
             raise place.mistake("must be a path in quotes")
-        return place.folder / Path(value).expanduser()
+        return place.folder / expanded(value, place)
     try:
         return cls(value)
     except ValueError as error:

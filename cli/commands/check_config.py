@@ -2,9 +2,12 @@
 
 import argparse
 import json
+import logging
 
 from glowboard.cli.settings import load_settings
 from glowboard.config.masking import masked
+
+log = logging.getLogger(__name__)
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -15,6 +18,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
+    settings.broker.addresses()
+    for doubt in settings.doubts():
+        log.warning("%s", doubt)
     resolved = {
         "data": settings.data,
         "game_files": settings.game_files,

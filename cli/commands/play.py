@@ -61,6 +61,8 @@ def run(arguments: argparse.Namespace) -> int:
         Reporter(settings.data, any(child.owns_terminal for child in children)) as reporter,
         Supervisor(children, _environment(settings, broker), reporter) as supervisor,
     ):
+        for doubt in settings.doubts():
+            reporter.problem(doubt)
         greeter = Greeter(settings, broker, sections, reporter, open_browser)
         while not stopped.is_set() and supervisor.tend(time.monotonic()):
             if greeter.done:

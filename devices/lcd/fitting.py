@@ -10,7 +10,7 @@ _STEP, _STEPS_A_SECOND = 2, 2.5
 
 
 def short_name(name: str, room: int) -> str:
-    """`Player 1` becomes `P1`, `Computer` `CPU` and `Ada Lovelace` `Ada`, before anything is cut."""
+    """Try `P1` for `Player 1`, `CPU` for `Computer` and `Ada` for `Ada Lovelace` before cutting."""
     name = to_ascii(name).strip()
     first, *rest = name.split() or [""]
     if len(name) <= room:

@@ -106,6 +106,7 @@ def test_an_empty_file_is_a_whole_virtual_table(check):
         ('"D13"', "18", ["devices.buttons", "pin D18", "devices.neopixel_grid"]),
         ('"D13"', '"SDA"', ["pin D2", "devices.lcd"]),
         ('"D13"', "D13", ["line 23", "needs quotes"]),
+        ("[broker]", 'data = "~nobody-here/x"\n[broker]', ["data", "no home folder ~nobody-here"]),
         ("mqtt://", "http://", ["broker", "mqtt://user:password@host:port"]),
     ],
 )
@@ -121,13 +122,29 @@ def test_a_file_in_a_legacy_encoding_is_not_guessed_at(check):
     assert "line 6 is not UTF-8" in check(CLEAN.encode("cp1252"))
 
 
+def test_a_password_file_that_is_missing_is_named(check):
+    assert "secret.txt" in check('[broker]\npassword_file = "secret.txt"')
+
+
+def test_a_likely_slip_in_a_table_or_a_control_is_pointed_out(check, caplog):
+    check(
+        '[tables.main]\ncontrols = ["Buttons", "esp32"]\n'
+        '[devices.buttons]\ntable = "main"\n[devices.lcd]\ntable = "mian"'
+    )
+    assert [message.split("mine.toml: ")[1] for message in caplog.messages] == [
+        "devices.lcd.table: no table 'mian' is set up here. Did you mean 'main'?",
+        "tables.main.controls: no device here has the id 'Buttons'. Did you mean 'buttons'?",
+    ]
+
+
 def test_a_huge_file_is_refused(check):
     assert "limit" in check("#" * 2_000_000)
 
 
 def test_devices_of_other_tables_get_their_own_ids(check):
     resolved = check(
-        '[tables.den]\n[tables.main]\n[devices.lcd]\n[devices.ai]\n[devices.second]\ntype = "lcd"\ntable = "main"'
+        "[tables.den]\n[tables.main]\n[devices.lcd]\n[devices.ai]\n"
+        '[devices.second]\ntype = "lcd"\ntable = "main"'
     )
     served = {each["id"]: each["tables"] for each in resolved["devices"].values()}
     assert served == {"den-lcd": ["den"], "ai": ["den", "main"], "second": ["main"]}

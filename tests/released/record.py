@@ -13,6 +13,8 @@ from tests.support.stack import Stack
 RESTORED_TABLES = ("main", "chess", "setup", "between", "over")
 TABLE_FLAGS = [word for table in RESTORED_TABLES for word in ("--table", table)]
 AI = {"online": True, "role": "ai", "tables": list(RESTORED_TABLES), "games": ["tictactoe"]}
+ADA_AND_AI = [{"name": "Ada"}, {"kind": "computer", "level": "easy"}]
+ABOUT_TO_PROMOTE = "7k/P7/8/8/8/8/8/K7 w - - 0 1"
 
 SCRIPT = [
     *[("buttons", press) for press in ("ok", "RIGHT", "ok", " ok\n", "left", "ok")],
@@ -36,7 +38,7 @@ SCRIPT = [
     ("pad", {"type": "new_match", "game": "go"}),
     ("pad", {"type": "new_match", "players": [{}, {"kind": "computer"}]}),
     (None, AI),
-    ("pad", {"type": "new_match", "games": 1, "moves": FIRST_WINS[:3], "players": [{"name": "Ada"}, {"kind": "computer", "level": "easy"}]}),
+    ("pad", {"type": "new_match", "games": 1, "moves": FIRST_WINS[:3], "players": ADA_AND_AI}),
     ("ai", {"type": "move", "move": FIRST_WINS[3]}),
     ("pad", {"type": "hint"}),
     ("ai", {"type": "suggest", "move": FIRST_WINS[4]}),
@@ -45,10 +47,10 @@ SCRIPT = [
     ("buttons", "ok"),
     ("pad", {"type": "new_match", "game": "connect4", "first": 2, "moves": ["4", "4"]}),
     ("buttons", "ok"),
-    ("pad", {"type": "new_match", "game": "chess", "options": {"fen": "7k/P7/8/8/8/8/8/K7 w - - 0 1"}}),
+    ("pad", {"type": "new_match", "game": "chess", "options": {"fen": ABOUT_TO_PROMOTE}}),
     *[("pad", {"type": "pick", "choice": each}) for each in ("a7", "back", "a7", "a8", "queen")],
     ("pad", {"type": "sync", "id": "5"}),
-]  # fmt: skip
+]
 
 
 def essence(message):

@@ -9,12 +9,9 @@ player moved, until the page shows that move.
 """
 
 import statistics
-import tempfile
 import time
-from pathlib import Path
 
-from tests.support.stack import Stack
-from tests.support.web import LAN_NAME, Crowd, Site, Visitor, chromium
+from tests.support.web import LAN_NAME, Site, Visitor, live_site
 from tests.support.web_wire import WiFi
 
 GAMES = 8
@@ -62,16 +59,7 @@ def return_delays(site: Site, phone: Visitor, wifi: WiFi) -> list[float]:
 
 
 def main() -> None:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Stack(Path(folder)) as stack,
-        chromium() as browser,
-        Crowd(browser) as crowd,
-    ):
-        stack.start_broker()
-        site = Site(stack, lan=True).start()
-        stack.start_engine()
-        site.ready()
+    with live_site() as (site, crowd):
         phones = [crowd.open(site.url()), crowd.open(site.url())]
         phones[0].sit(1, "Ada")
         phones[1].sit(2, "Bob")

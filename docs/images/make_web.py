@@ -1,13 +1,11 @@
 """Makes web.png from a real table: run `python -m docs.images.make_web` from the project's root."""
 
 import io
-import tempfile
 from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageOps
 
-from tests.support.stack import Stack
-from tests.support.web import LAPTOP, PHONE, Crowd, Site, Visitor, chromium
+from tests.support.web import LAPTOP, PHONE, Visitor, live_site
 
 SCALE = 1.25
 BEZEL, GAP = 12, 24
@@ -37,19 +35,11 @@ def side_by_side(laptop: Image.Image, phone: Image.Image) -> Image.Image:
 
 
 def main() -> None:
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Stack(Path(folder)) as stack,
-        chromium() as browser,
-        Crowd(browser) as crowd,
-    ):
-        stack.start_broker()
-        site = Site(stack, lan=True, address="raspberrypi.local:8080").start()
-        stack.start_engine()
+    with live_site(address="raspberrypi.local:8080") as (site, crowd):
         for device in ("neopixel_grid", "lcd", "ai"):
-            stack.start_device(device)
+            site.stack.start_device(device)
             site.client.wait_online(device)
-        address = f"http://127.0.0.1:{site.ready().port}"
+        address = f"http://127.0.0.1:{site.port}"
         phone = crowd.open(f"{address}/#{site.token}", PHONE, device_scale_factor=SCALE)
         phone.sit(1, "Player 1")
         sides = [{"color": "magenta"}, {"kind": "computer", "color": "cyan"}]

@@ -1,13 +1,16 @@
 """The web device as a real process, and people at it with real browsers."""
 
 import re
+import tempfile
 import time
 from contextlib import contextmanager
+from pathlib import Path
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
 from tests.support.machine import PATIENCE_SECONDS, free_port, program, wait_for
+from tests.support.stack import Stack
 
 # Not `localhost`, which browsers count as secure: on a LAN they withhold such features.
 LAN_NAME = "table.test"
@@ -25,11 +28,7 @@ _CHROMIUM_FLAGS = [
     f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
 ]
 _NOTE_TAPS = "addEventListener('click', (tap) => { window.lastTap = tap }, true)"
-_AIM = """async (target) => {
-    const {left, right, top, bottom} = target.getBoundingClientRect(), last = window.lastTap;
-    const near = last && Math.hypot((left + right) / 2 - last.x, (top + bottom) / 2 - last.y) < 80;
-    if (near) await new Promise((go) => setTimeout(go, last.timeStamp + 310 - performance.now()));
-}"""
+_DOUBLE_TAP_MS = 300
 
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
@@ -103,14 +102,16 @@ class Visitor:
         return self.page.get_by_role("grid").get_by_label(re.compile(rf"^{name},"))
 
     def tap(self, *names):
-        """Tap buttons or cells, each as a tap of its own and not the second half of a double."""
+        """Tap buttons or cells. No finger is this quick, so a tap taken for a double is redone."""
         for name in names:
-            self.button(name).evaluate(_AIM)
             self.button(name).click()
+            if self.page.evaluate("lastTap.defaultPrevented"):
+                self.page.wait_for_timeout(_DOUBLE_TAP_MS)
+                self.button(name).click()
 
     def double_tap(self, name):
         """Two taps 150 ms apart by their own stamps, with the table's answer in between."""
-        self.button(name).evaluate(_AIM)
+        self.page.wait_for_timeout(_DOUBLE_TAP_MS)
         box, before = self.button(name).bounding_box(), self.page.locator("main").aria_snapshot()
         spot = {"x": box["x"] + box["width"] / 2, "y": box["y"] + box["height"] / 2}
         screen, now = self.context.new_cdp_session(self.page), time.time()
@@ -169,3 +170,14 @@ class Crowd:
     def open(self, url, screen=PHONE, **options):
         self._contexts.append(self._browser.new_context(**screen, **options))
         return Visitor(self._contexts[-1], url, self._faults)
+
+
+@contextmanager
+def live_site(**settings):
+    """For scripts, which have no fixtures: a table that is open to phones, and a crowd."""
+    with tempfile.TemporaryDirectory() as folder, Stack(Path(folder)) as stack:
+        stack.start_broker()
+        site = Site(stack, lan=True, **settings).start()
+        stack.start_engine()
+        with chromium() as browser, Crowd(browser) as crowd:
+            yield site.ready(), crowd

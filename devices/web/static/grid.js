@@ -85,17 +85,14 @@ export function grid(state, { flipped = false, active = false, onTap }) {
 export function thumbnail(board, before, state) {
   const markOf = marker(board, state);
   const differs = (one, other) => one?.piece !== other?.piece || one?.seat !== other?.seat;
-  const square = ({ cell, dark }, index) =>
-    h(
-      "span",
-      { classes: { dark, changed: before && differs(cell, before.cells[index]) } },
-      cell && markOf(cell),
-    );
-  return h(
-    "div.thumbnail",
-    { classes: looks(board), vars: { columns: board.width }, "aria-hidden": true },
-    rowsOf(board, false).flat().map(square),
-  );
+  // Empty cells are left to the background: a tree of large boards has tens of thousands.
+  const squares = board.cells.flatMap((cell, index) => {
+    const changed = before && differs(cell, before.cells[index]);
+    const vars = { row: Math.floor(index / board.width) + 1, column: (index % board.width) + 1 };
+    return cell || changed ? h("span", { classes: { changed }, vars }, cell && markOf(cell)) : [];
+  });
+  const vars = { columns: board.width, rows: board.height };
+  return h("div.thumbnail", { classes: looks(board), vars, "aria-hidden": true }, squares);
 }
 
 function looks({ checkered, gravity, width, height }) {

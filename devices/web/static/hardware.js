@@ -83,13 +83,13 @@ function plainLines({ menu, title, cursor }) {
 }
 
 function keys() {
-  const legend = (key, meaning) => h("span", {}, h("kbd", {}, key), meaning);
+  const legend = (key, meaning) => h("span", {}, h("kbd", {}, key), ` ${meaning}`);
   return h(
     "div.legend",
     {},
     legend("← →", "move"),
     legend("Enter", "OK"),
-    h("button.plain", { onclick: () => press("menu"), "aria-label": "Menu" }, legend("M", "menu")),
+    h("button.plain", { onclick: () => press("menu") }, legend("M", "menu")),
   );
 }
 

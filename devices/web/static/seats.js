@@ -39,14 +39,13 @@ function card(player, state, open) {
     {
       classes: { mine, inviting: open && free && !mySeat(), moving: state.to_move === player.seat },
       vars: { ink: colorOf(player) },
-      ...(open && {
-        "aria-label": `Seat ${player.seat}: ${player.name}, ${player.color}, score ${player.score}. ${note}`,
-        onclick: () => openSeatSheet(player),
-      }),
+      onclick: open ? () => openSeatSheet(player) : null,
     },
+    h("span.spoken", {}, `Seat ${player.seat}:`),
     h("span.badge", {}, piece ? mark(piece, player) : h("span.lamp")),
     h("span.who", {}, h("bdi.name", {}, player.name), h("span.note", {}, note)),
     h("span.score", {}, player.score),
+    h("span.spoken", {}, `won, ${player.color}`),
   );
 }
 

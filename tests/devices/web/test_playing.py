@@ -40,7 +40,7 @@ def test_two_phones_sit_down_and_play_a_match(site, crowd):
     ada.sees("Your move").tap("Resign")
     ada.tap("Resign")
     bob.sees("Bob wins the match")
-    expect(bob.button("Seat 2: Bob, yellow, score 2")).to_be_visible()
+    expect(bob.button("Seat 2: Bob You 2 won, yellow")).to_be_visible()
     bob.tap("Seat 2", "Leave the seat")
     expect(ada.button("Seat 2: Player 2")).to_be_visible()
 

@@ -62,7 +62,8 @@ def test_a_phone_plays_the_buttons(site, crowd):
     expect(phone.button("Resume")).to_be_visible()
     phone.page.mouse.up()
     phone.tap("Right")
-    assert buttons.wait_state(lambda state: state["menu"]["index"] == 1)["moves"] == ["a3"]
+    state = buttons.wait_state(lambda state: state["menu"] and state["menu"]["index"] == 1)
+    assert state["moves"] == ["a3"]
 
 
 def test_a_phone_plays_the_computer_with_a_hint(open_site, crowd):

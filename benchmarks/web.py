@@ -11,11 +11,11 @@ player moved, until the page shows that move.
 import statistics
 import time
 
+from tests.support.games import DRAW
 from tests.support.web import LAN_NAME, Site, Visitor, live_site
 from tests.support.web_wire import WiFi
 
 GAMES = 8
-DRAWN_GAME = ["b2", "a1", "a3", "c1", "b1", "b3", "c2", "a2", "c3"]
 OUTAGE_SECONDS = [0.5, 1.5, 2.3, 3.1, 4.6, 8.2]
 
 WATCH = """(cell) => { window.shown = new Promise((resolve) => {
@@ -32,7 +32,7 @@ def tap_delays(site: Site, phones: list[Visitor]) -> list[float]:
     delays = []
     for _ in range(GAMES):
         site.client.do("new_match")
-        for number, cell in enumerate(DRAWN_GAME):
+        for number, cell in enumerate(DRAW):
             mover, other = phones[number % 2], phones[1 - number % 2]
             mover.sees("Your move")
             other.sees_cell(cell, "empty")

@@ -103,6 +103,7 @@ class Menu(Struct, frozen=True):
 
     `details` is empty, or holds a few words for each item, such as its present value. `kind` is
     `welcome`, `option`, `color` (which `seat` is choosing), `pause`, `confirm`, `wake` or `phone`.
+    One with an `owner` answers only that sender and the table's own controls.
     """
 
     title: str
@@ -111,6 +112,7 @@ class Menu(Struct, frozen=True):
     kind: str = "option"
     details: tuple[str, ...] = ()
     seat: SeatNumber | None = None
+    owner: str | None = None
 
     def __post_init__(self) -> None:
         if not 0 <= self.index < len(self.items) or len(self.details) not in (0, len(self.items)):

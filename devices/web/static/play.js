@@ -16,6 +16,8 @@ export const playPage = { title: "Play", path: "/", draw, onPress };
 
 function draw(state) {
   const myTurn = playsSeat(state.to_move);
+  // Someone else's menu does not answer this browser, which may go on playing.
+  const myMenu = [null, undefined, model.me].includes(state.menu?.owner) && state.menu;
   const board = grid(state, { flipped: isFlipped(state), active: myTurn, onTap: tapCell });
   return h(
     "main.play",
@@ -25,12 +27,12 @@ function draw(state) {
     h(
       "div.stage",
       { vars: { columns: state.board.width, rows: state.board.height } },
-      state.asleep ? sleeping() : state.menu ? menu(state.menu) : board,
+      state.asleep ? sleeping() : myMenu ? menu(myMenu) : board,
     ),
     h(
       "div.strip",
       {},
-      (myTurn && !state.menu && words(state)) || nextStep(state) || lastMoves(state),
+      (myTurn && !myMenu && words(state)) || nextStep(state) || lastMoves(state),
     ),
     actions(state),
     pad(onPress),
@@ -110,6 +112,7 @@ function words(state) {
 }
 
 function nextStep({ phase, menu, asleep }) {
+  if (menu?.owner && menu.owner !== model.me) return h("p.quiet", {}, "Someone has the menu open.");
   const label = { game_over: "Next game", match_over: "Play again" }[phase];
   return label && !menu && !asleep && h("button.primary", { onclick: () => press("ok") }, label);
 }

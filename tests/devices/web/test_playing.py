@@ -66,6 +66,15 @@ def test_a_phone_plays_the_buttons(site, crowd):
     assert state["moves"] == ["a3"]
 
 
+def test_someone_elses_menu_does_not_hide_the_board(site, crowd):
+    phone = crowd.open(site.url())
+    site.client.do("new_match")
+    site.client.press("menu")
+    expect(phone.page.get_by_text("Someone has the menu open")).to_be_visible()
+    phone.tap("b2")
+    site.client.wait_state(lambda state: state["moves"] == ["b2"])
+
+
 def test_a_phone_plays_the_computer_with_a_hint(open_site, crowd):
     site = open_site("ai", lan=True, more="[devices.ai]\npause_seconds = 0")
     phone = crowd.open(site.url())

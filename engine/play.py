@@ -22,7 +22,7 @@ def point(table: Table, choice: str, sender: str, context: Context) -> Table:
     table = _claim_turn(table, sender, context)
     choices = table.situation.choices(table.picked)
     if choice not in choices:
-        raise Refusal("illegal_move", f"'{choice}' is not one of the choices")
+        raise Refusal("illegal_move", table.situation.objection(choice))
     return replace(table, cursor=choices.index(choice))
 
 

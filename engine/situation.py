@@ -66,6 +66,15 @@ class Situation(Struct, frozen=True):
         onward = (path[depth] for path in self.paths if path[:depth] == picked)
         return (*_in_cursor_order(self.game, onward), BACK)
 
+    def objection(self, pick: str) -> str:
+        """Why a pick that is not among the choices cannot be made."""
+        index = cell_indices(self.board.width, self.board.height).get(pick)
+        if index is None:
+            return f"'{pick}' is not one of the choices"
+        places_pieces = all(len(path) == 1 for path in self.paths)
+        taken = places_pieces and self.board.cells[index] is not None
+        return f"{pick} is taken" if taken else f"{pick} cannot be played now"
+
     def legal_text(self, text: str) -> str:
         """The move as its game spells it, or a `Refusal`."""
         if text in self.moves:

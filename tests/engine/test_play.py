@@ -73,6 +73,8 @@ def test_a_taken_cell_is_named_in_the_refusal(table):
     table.send("new_match", moves=["b2"])
     with pytest.raises(Refusal, match="b2 is taken"):
         table.play("b2")
+    with pytest.raises(Refusal, match="b2 is taken"):
+        table.choose("b2")
     assert table.play("A1").moves == ("b2", "a1")
 
 

@@ -50,7 +50,7 @@ class BrokerSettings(Struct, frozen=True, kw_only=True):
     password_file: Path | None = None
     ca_file: Path | None = None
     subscribe_qos: Literal[0, 1] = 1
-    timeout_seconds: Annotated[float, Meta(ge=0.5, le=60)] = 2.0
+    timeout_seconds: Annotated[float, Meta(ge=0.5, le=60)] = 1.5
 
     def __post_init__(self) -> None:
         for url in self.urls:

@@ -18,7 +18,8 @@ from glowboard.protocol.errors import UserError
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 0.25
-PROBE_SECONDS = 0.7
+PROBE_SECONDS = 0.5
+START_UP_SECONDS = 3
 _LOGIN_REFUSALS = ("Bad user name or password", "Not authorized")
 
 
@@ -54,7 +55,7 @@ class Link:
         self._connection: Connection | None = None
         self._batching = False
         self._ever_connected = self._complained = False
-        self._expected_by = time.monotonic() + self._timeout
+        self._expected_by = time.monotonic() + START_UP_SECONDS
         self._retry_at = self._heard_at = self._pinged_at = 0.0
         self._answer_due: float | None = None
 

@@ -59,7 +59,9 @@ def _address(address: str, width: int) -> list[str]:
 
 
 def _is_starting(state: State, scene: Scene) -> bool:
-    untouched = not state.moves and scene.focus_at == scene.turn_at
+    # A display skips states, so a game may begin and its cursor move within one frame.
+    at_rest = not state.picked and state.choices[:1] == (state.cursor,)
+    untouched = not state.moves and at_rest and scene.focus_at == scene.turn_at
     return state.phase == "playing" and untouched and not phrases.alerts(state)
 
 

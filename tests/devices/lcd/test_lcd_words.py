@@ -183,3 +183,9 @@ def test_the_computer_is_not_cut_off_in_mid_word(table):
     table.add_ai()
     table.send("new_match", players=[{}, {"kind": "computer"}], moves=["b2", "a1"])
     assert lcd_of(table).at(0)[0].split() == ["P1", "<0-0", "CPU"]
+
+
+def test_a_cursor_that_has_already_moved_skips_the_introduction(table):
+    table.send("new_match")
+    table.press("right")
+    assert lcd_of(table).at(0)[1] == "Player 1 (X)  b3"

@@ -15,7 +15,7 @@ Color = Literal["red", "green", "blue", "yellow", "magenta", "cyan"]
 Level = Literal["easy", "medium", "hard", "best"]
 SeatNumber = Literal[1, 2]
 Options = dict[str, bool | int | float | str | None]
-Rgb = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$")]
+Rgb = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$(?!\n)")]
 Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
 
 COLORS: tuple[Color, ...] = get_args(Color)

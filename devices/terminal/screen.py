@@ -8,6 +8,7 @@ from rich.text import Text
 
 from glowboard.devices import View
 from glowboard.devices.terminal.pictures import grid_picture, qr_picture
+from glowboard.devices.terminal.symbols import symbol_board
 from glowboard.protocol.messages import PixelMirror, TextMirror
 from glowboard.protocol.state import Menu, State
 from glowboard.protocol.text import plain
@@ -72,7 +73,8 @@ def _side(scene: Scene) -> list[Text]:
     lines.append(Text(plain(state.status), _ALERT_STYLE if state.notice else "bold"))
     if state.phase in ("game_over", "match_over"):
         lines.append(Text("Enter goes on", "dim"))
-    return lines
+    # A few LEDs a cell cannot tell many kinds of piece apart.
+    return [*lines, *symbol_board(state)] if len(state.pieces) > 2 else lines
 
 
 def _lcd(mirror: TextMirror) -> list[Text]:

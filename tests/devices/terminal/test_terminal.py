@@ -59,6 +59,15 @@ def test_any_panel_fits_80x24_with_the_keys_and_addresses(table, side):
     assert "\x1b" not in "".join(lines)
 
 
+def test_a_game_with_many_kinds_of_piece_is_also_drawn_in_characters(table):
+    state = table.send("new_match", game="chess", moves=["g1f3"])
+    shown = scene(state)._replace(lcd=TextMirror(("", "")))
+    rows = [line.plain[34:].split() for line in draw(shown, 80, 24)]
+    knight = state.pieces[state.board.cells[45].piece].symbol
+    assert ["3", knight] in rows
+    assert list("abcdefgh") in rows
+
+
 def test_the_phone_code_fits_80x24(table):
     lines = draw(scene(table.state, join_url=JOIN_URL, inviting=True), 80, 24)
     assert sum("▀" in line.plain[:34] for line in lines) >= 15

@@ -55,11 +55,7 @@ function draw(state) {
         {},
         h("p.quiet.match", {}, matchLine(state)),
         h("h1", {}, state.status),
-        h(
-          "p.quiet",
-          {},
-          state.asleep ? "Asleep. Any button wakes the table." : PROMPTS[state.phase],
-        ),
+        h("p.quiet", {}, prompt(state)),
       ),
       h(
         "div.cabinet.console",
@@ -75,6 +71,15 @@ function draw(state) {
         : panels.slice(1).map((panel) => h("div.cabinet", {}, h("div.window", {}, leds(panel)))),
     ),
   );
+}
+
+function prompt({ asleep, menu, phase, pieces }) {
+  if (asleep) return "Asleep. Any button wakes the table.";
+  if (menu && menu.kind !== "welcome") return PROMPTS.setup;
+  if (phase !== "playing") return PROMPTS[phase];
+  // A few LEDs a cell cannot tell many kinds of piece apart.
+  const purpose = Object.keys(pieces).length > 2 ? "see the pieces" : "click the cells";
+  return `${PROMPTS.playing} Open Play to ${purpose}.`;
 }
 
 /** Stands in for an LCD that publishes no mirror. */

@@ -98,6 +98,8 @@ function tree(root, state) {
 }
 
 function branch(node, parent, state) {
+  // At the root the best move comes first. Below it, a side may move twice, so "best" is unknown.
+  const children = parent ? node.children : [...node.children].sort((a, b) => b.value - a.value);
   const { look, text, words } = payoff(node);
   const leaves = node.children.every((child) => child.children.length === 0);
   const name = parent ? node.move : "Now";
@@ -114,7 +116,7 @@ function branch(node, parent, state) {
       h(
         "ul",
         { classes: { leaves } },
-        node.children.map((child) => branch(child, node, state)),
+        children.map((child) => branch(child, node, state)),
       ),
   );
 }

@@ -1,24 +1,33 @@
 // The sheet that starts a match, with the games of the engine's catalog.
 
 import { h } from "./dom.js";
-import { send } from "./link.js";
+import { send, sendForTurn } from "./link.js";
 import { capital, model } from "./model.js";
 import { numberInput, optionFields, select } from "./options.js";
 import { choice, edit, field, openSheet, sheet } from "./widgets.js";
 
 const LEVELS = ["easy", "medium", "hard", "best"];
+const USUAL_LENGTH = 3;
 const LENGTH = { type: "integer", minimum: 1, maximum: 999 };
 
 export function openMatchSheet() {
+  const draft = likeThisMatch();
+  openSheet(() => matchSheet(draft));
+}
+
+export function playAgain() {
+  return sendForTurn(newMatch(likeThisMatch()));
+}
+
+function likeThisMatch() {
   const { game, options, match, players } = model.state;
-  const draft = {
+  return {
     game,
     options: { ...options },
     games: match.games,
     first: 1,
     sides: players.map(({ kind, level }) => ({ kind, level: level ?? "best" })),
   };
-  openSheet(() => matchSheet(draft));
 }
 
 function matchSheet(draft) {
@@ -65,7 +74,9 @@ function presetSelect(draft) {
 }
 
 function choosePreset(draft, { game, preset }) {
-  if (game.id !== draft.game) draft.games = game.games ?? model.state.match.games;
+  // A game's usual length comes and goes with the game.
+  const hadUsual = model.games.find(({ id }) => id === draft.game)?.games;
+  if (game.id !== draft.game) draft.games = game.games ?? (hadUsual ? USUAL_LENGTH : draft.games);
   draft.game = game.id;
   edit(draft, "options", { ...preset.options });
 }

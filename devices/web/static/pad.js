@@ -2,6 +2,7 @@
 
 import { h } from "./dom.js";
 import { send, sendForTurn } from "./link.js";
+import { model } from "./model.js";
 import { icon } from "./widgets.js";
 
 const DOUBLE_TAP_MS = 300;
@@ -16,6 +17,7 @@ const KEYS = {
   m: "menu",
   M: "menu",
 };
+const MENU_KEYS = { ArrowUp: "left", ArrowDown: "right" };
 
 let holdTimer;
 let wasHeld = false;
@@ -49,7 +51,7 @@ export function listenToKeys(onPress) {
     if (event.target.closest(".pad, .legend, .menu, .strip")) event.preventDefault();
   });
   addEventListener("keydown", (event) => {
-    const button = KEYS[event.key];
+    const button = KEYS[event.key] ?? (model.state?.menu && MENU_KEYS[event.key]);
     const busy = button === "ok" ? "a, button, dialog, input" : "dialog, input";
     if (!button || event.defaultPrevented || event.target.closest(busy)) return;
     if (event.altKey || event.ctrlKey || event.metaKey) return;

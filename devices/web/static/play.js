@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { grid, isCell } from "./grid.js";
 import { sendForTurn } from "./link.js";
 import { mark, pieceOn } from "./marks.js";
-import { openMatchSheet } from "./match.js";
+import { openMatchSheet, playAgain } from "./match.js";
 import { capital, model, playsSeat } from "./model.js";
 import { pad, press } from "./pad.js";
 import { matchLine, scoreboard } from "./seats.js";
@@ -112,9 +112,11 @@ function words(state) {
 }
 
 function nextStep({ phase, menu, asleep }) {
+  if (menu?.kind === "phone") return h("p.quiet", {}, "You are in. Press OK on the table.");
   if (menu?.owner && menu.owner !== model.me) return h("p.quiet", {}, "Someone has the menu open.");
   const label = { game_over: "Next game", match_over: "Play again" }[phase];
-  return label && !menu && !asleep && h("button.primary", { onclick: () => press("ok") }, label);
+  const onclick = phase === "match_over" ? playAgain : () => press("ok");
+  return label && !menu && !asleep && h("button.primary", { onclick }, label);
 }
 
 function lastMoves({ moves }) {

@@ -41,6 +41,9 @@ def test_two_phones_sit_down_and_play_a_match(site, crowd):
     ada.tap("Resign")
     bob.sees("Bob wins the match")
     expect(bob.button("Seat 2: Bob You 2 won, yellow")).to_be_visible()
+    bob.tap("Play again")
+    again = site.client.wait_state(lambda state: state["phase"] == "playing")
+    assert (again["match"]["games"], again["players"][1]["name"]) == (2, "Bob")
     bob.tap("Seat 2", "Leave the seat")
     expect(ada.button("Seat 2: Player 2")).to_be_visible()
 

@@ -2,8 +2,10 @@
 
 import re
 import time
+import traceback
 from collections.abc import Mapping
 from itertools import pairwise
+from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
@@ -72,12 +74,17 @@ def _check_setup(game: AnyGame, games: int, rng: Random) -> int:
             if (played := played + len(moves)) >= ENOUGH_MOVES:
                 break
     except Exception as error:
-        cause = error if isinstance(error, BrokenGame) else f"{type(error).__name__}: {error}"
+        cause = error if isinstance(error, BrokenGame) else _located(error)
         where = f"after {' '.join(moves)}" if moves else "at the start"
         if len(moves) >= LONGEST_GAME:
             where = "in a random game"
         raise BrokenGame(f"{game.id}: {cause} ({where})") from error
     return played
+
+
+def _located(error: Exception) -> str:
+    frame = traceback.extract_tb(error.__traceback__)[-1]
+    return f"{type(error).__name__}: {error}, in {Path(frame.filename).name} line {frame.lineno}"
 
 
 def _play(game: AnyGame, rng: Random, known: dict[Any, _Facts], moves: list[str]) -> list[Any]:

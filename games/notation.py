@@ -39,7 +39,9 @@ def find_move(game: AnyGame, position: Any, text: str) -> Any:
     if taken and all(each in cell_indices(game.width, game.height) for each in moves):
         raise Refusal("illegal_move", f"{text} is taken")
     examples = ", ".join(list(moves)[:4])
-    raise Refusal("illegal_move", f"'{text}' is not a legal move here, unlike {examples}")
+    raise Refusal(
+        "illegal_move", f"'{text}' is not a legal move here. Moves are written like {examples}"
+    )
 
 
 def replay(game: AnyGame, moves: Iterable[str]) -> Any:

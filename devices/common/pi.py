@@ -46,9 +46,9 @@ def enable(bus: str) -> str:
     return f"Run 'sudo raspi-config nonint do_{bus.lower()} 0', then reboot"
 
 
-def model() -> Model:
-    """Which Pi this is."""
-    board = _import("adafruit_platformdetect", "hardware").Detector().board
+def model(extra: str = "hardware") -> Model:
+    """Which Pi this is. `extra` is what to install if even that cannot be told."""
+    board = _import("adafruit_platformdetect", extra).Detector().board
     if not board.any_raspberry_pi:
         raise Unavailable(
             "this driver needs a Raspberry Pi's pins, and this computer is not a Raspberry Pi",

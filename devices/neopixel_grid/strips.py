@@ -8,6 +8,7 @@ from math import ceil
 from typing import Any
 
 from glowboard.devices.common import pi
+from glowboard.devices.common.pi_checks import system_file
 from glowboard.devices.common.pins import Pin
 from glowboard.devices.neopixel_grid.power import Levels
 from glowboard.devices.neopixel_grid.settings import SPI_PIN, GridSettings
@@ -37,7 +38,8 @@ def spi_buffer_advice(needed: int) -> str:
 
 def load_gpio_back_end(pin: Pin) -> str:
     """Import what drives NeoPixels on this model, and return its name."""
-    if pi.model().is_pi5:
+    device_tree = system_file("proc/device-tree/model")
+    if pi.model("pi5" if "Pi 5" in device_tree else "pi").is_pi5:
         pi.library("adafruit_raspberry_pi5_neopixel_write", "pi5")
         return "PIO"
     if pin not in (*PWM_PINS, PCM_PIN, SPI_PIN):

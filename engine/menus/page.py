@@ -42,7 +42,9 @@ class Page(NamedTuple):
         labels = tuple([item.label for item in self.items])
         details = tuple([item.detail for item in self.items])
         details = details if any(details) else ()
-        return Menu(self.title, labels, self.in_focus(menu), self.kind, details, self.seat, menu.owner)
+        return Menu(
+            self.title, labels, self.in_focus(menu), self.kind, details, self.seat, menu.owner
+        )
 
 
 def open_for(table: Table, name: MenuName, sender: str, context: Context) -> Table:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import paho.mqtt.client as paho
-from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
+from paho.mqtt.enums import CallbackAPIVersion
 from paho.mqtt.reasoncodes import ReasonCode
 
 from glowboard.protocol.broker import Address
@@ -18,6 +18,7 @@ KEEPALIVE_SECONDS = 15
 MAX_UNSENT_BYTES = 32 * 1024 * 1024
 MAX_UNACKNOWLEDGED = 30_000
 _READ_BYTES = 64 * 1024
+_PUBACK_BYTES = 4
 _FILTERS_PER_PACKET = 100
 
 
@@ -33,7 +34,9 @@ class Connection(paho.Client):
     """Lives for one TCP connection, so what it failed to send can never fire later.
 
     paho makes three system calls to read a packet and one to write it. Here it works on buffers,
-    and a whole batch of packets costs one call each way. Failures raise `OSError`.
+    and a whole batch of packets costs one call each way. Nothing is ever sent twice, so paho's
+    record of each message in flight, a third of a move's cost, gives way to a count.
+    Failures raise `OSError`.
     """
 
     def __init__(self, client_id: str) -> None:
@@ -43,7 +46,7 @@ class Connection(paho.Client):
         self._unsent = bytearray()
         self._arrived: list[Message] = []
         self._asked: dict[int | None, tuple[Sequence[str], int]] = {}
-        self.max_inflight_messages = 0
+        self._unacknowledged = 0
 
     def open(self, address: Address, tls: ssl.SSLContext | None, timeout: float) -> None:
         self.on_connect = self._note_answer
@@ -72,7 +75,7 @@ class Connection(paho.Client):
     @property
     def settled(self) -> bool:
         """Whether the broker has acknowledged everything that was published."""
-        return not self._out_messages
+        return not self._unacknowledged
 
     def receive(self) -> list[Message]:
         """Read what has arrived, without waiting."""
@@ -82,15 +85,29 @@ class Connection(paho.Client):
             return []
         if not data:
             raise ConnectionError("the broker closed the connection")
-        self._unread = memoryview(data)
+        self._unread = memoryview(bytes(self._unread) + data)
         while self._unread and self._sock:
-            self.loop_read()
+            if self._in_packet["command"] or self._unread[0] != paho.PUBACK:
+                self.loop_read()
+            elif len(self._unread) >= _PUBACK_BYTES:
+                self._unread = self._unread[_PUBACK_BYTES:]
+                self._unacknowledged -= 1
+            else:
+                break
         arrived, self._arrived = self._arrived, []
         return arrived
 
+    def queue(self, topic: str, payload: bytes, qos: int, retain: bool) -> None:
+        """Add a message to what the next `flush` sends."""
+        if qos:
+            self._send_publish(self._mid_generate(), topic.encode(), payload, qos, retain)
+            self._unacknowledged += 1
+        else:
+            self.publish(topic, payload, qos, retain)
+
     def flush(self) -> None:
         """Send as much as the socket takes, without waiting."""
-        if len(self._unsent) > MAX_UNSENT_BYTES or len(self._out_messages) > MAX_UNACKNOWLEDGED:
+        if len(self._unsent) > MAX_UNSENT_BYTES or self._unacknowledged > MAX_UNACKNOWLEDGED:
             raise ConnectionError("the broker is not keeping up")
         self.loop_write()
         if self._unsent:
@@ -124,11 +141,6 @@ class Connection(paho.Client):
     def _sock_send(self, buf: bytes | bytearray) -> int:
         self._unsent += buf
         return len(buf)
-
-    def _handle_pubackcomp(self, cmd: str) -> MQTTErrorCode:
-        # paho's own builds MQTT 5 objects for a callback that we lack: a fifth of a move's cost.
-        self._out_messages.pop(int.from_bytes(self._in_packet["packet"][:2]), None)
-        return MQTTErrorCode.MQTT_ERR_SUCCESS
 
     def _note_answer(self, _client: Any, _data: Any, _flags: Any, reason: Any, _extra: Any) -> None:
         self.answer = reason

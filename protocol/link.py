@@ -72,7 +72,7 @@ class Link:
         with self._lock:
             if not (self.connected and self._connection):
                 return False
-            self._connection.publish(topic, payload, qos, retain)
+            self._connection.queue(topic, payload, qos, retain)
             if not self._batching:
                 self._flush()
             return True

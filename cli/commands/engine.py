@@ -1,6 +1,7 @@
 """`glowboard engine`."""
 
 import argparse
+import gc
 import logging
 import threading
 from contextlib import closing
@@ -32,5 +33,9 @@ def run(arguments: argparse.Namespace) -> int:
     for failure in library.failures().values():
         log.warning("%s", failure)
     with closing(Store(settings.data)) as store:
-        Service(settings.broker, engine, houses, library, store).run(lambda: not stopped.is_set())
+        service = Service(settings.broker, engine, houses, library, store)
+        # A batch makes thousands of short-lived objects; by default each 700 start a collection.
+        gc.freeze()
+        gc.set_threshold(50_000)
+        service.run(lambda: not stopped.is_set())
     return 0

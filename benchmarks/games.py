@@ -16,6 +16,7 @@ from typing import Any
 from glowboard.games import Budget, Solver, Verdict
 from glowboard.games.game import AnyGame
 from glowboard.games.notation import replay
+from tests.support.machine import DATA
 from tests.support.reference import (
     LIBRARY,
     bare_king_ending,
@@ -83,8 +84,11 @@ def bare_king(name: str, piece: str) -> None:
 
 def main() -> None:
     print(f"{'':44}{'measured':>12}{'target':>14}")
-    connect_four()
-    mates()
+    if DATA.is_dir():
+        connect_four()
+        mates()
+    else:
+        print("Skipped the reference positions: GLOWBOARD_TEST_DATA names no folder")
     bare_king("queen", "Q")
     bare_king("rook", "R")
 

@@ -12,12 +12,16 @@ from collections import defaultdict
 from statistics import median
 from typing import Any
 
+import chess
+
 from benchmarks.rig import NO_RATE_LIMITS, Driver, report, scratch_stack, start_echo
 from glowboard.games.library import Library
 from tests.support.games import DRAW
 
 GAP_SECONDS = 0.002
 CHESS_PLIES = 200
+EARLY, MIDDLE, LATE = "chess 1-5", "chess 6-95", "chess 96-100"
+LATE_AS_FIRST = "chess 96-100 from a FEN"
 
 
 class Stopwatch:
@@ -39,10 +43,9 @@ class Stopwatch:
         self.send(label, **fields)
         self.send(f"{label} echo", echo, **fields)
 
-    def ratio(self, label: str, limit: float | None = None) -> float:
+    def ratio(self, label: str, limit: float) -> float:
         ours, echo = (1000 * median(self.times[each]) for each in (label, f"{label} echo"))
-        target = f"at most {limit}×" if limit else ""
-        met = ours / echo <= limit if limit else None
+        target, met = f"at most {limit}×", ours / echo <= limit
         report(f"{label}: {ours:.2f} ms, echo {echo:.2f} ms", f"{ours / echo:.2f}×", target, met)
         return ours / echo
 
@@ -64,6 +67,25 @@ def long_chess_game(seed: int) -> list[str]:
     return texts
 
 
+def time_chess(watch: Stopwatch, moves: list[str]) -> None:
+    """The last moves are played again with no past, to tell a long game from a rich position."""
+    spans = {
+        EARLY: moves[:10],
+        MIDDLE: moves[10:-10],
+        LATE: moves[-10:],
+        LATE_AS_FIRST: moves[-10:],
+    }
+    board = chess.Board()
+    for move in moves[:-10]:
+        board.push_uci(move)
+    watch.send("", type="new_match", game="chess")
+    for label, span in spans.items():
+        if label == LATE_AS_FIRST:
+            watch.send("", type="new_match", game="chess", options={"fen": board.fen()})
+        for move in span:
+            watch.beside_echo(label, "chess", type="move", move=move)
+
+
 def main() -> None:
     with scratch_stack() as stack:
         stack.start_broker()
@@ -73,7 +95,7 @@ def main() -> None:
         size = len(watch.send("", type="new_match", moves=DRAW[:4]))
         start_echo(stack, "plain", size)
         start_echo(stack, "committing", size, commits=True)
-        chess_games = [long_chess_game(seed) for seed in range(20)]
+        chess_games = [long_chess_game(seed) for seed in range(40)]
         middle = watch.send("", type="new_match", game="chess", moves=chess_games[0][:100])
         start_echo(stack, "chess", len(middle), commits=True)
 
@@ -83,18 +105,14 @@ def main() -> None:
                 watch.beside_echo("cursor step", "plain", type="press", button="right")
                 watch.beside_echo("move", "committing", type="move", move=move)
         for moves in chess_games:
-            watch.send("", type="new_match", game="chess")
-            for ply, move in enumerate(moves):
-                watch.beside_echo("chess move", "chess", type="move", move=move)
-                span = "chess moves 1-5" if ply < 10 else "chess moves 96-100" if ply >= 190 else ""
-                for echo in ("", " echo"):
-                    watch.times[span + echo].append(watch.times[f"chess move{echo}"][-1])
+            time_chess(watch, moves)
 
     watch.ratio("cursor step", 1.5)
     watch.ratio("move", 1.5)
-    watch.ratio("chess move", 2)
-    early, late = watch.ratio("chess moves 1-5"), watch.ratio("chess moves 96-100")
-    report("chess, late against early", f"{late / early:.2f}×", "at most 1×", late <= early)
+    watch.ratio(MIDDLE, 2)
+    early, late, fresh = (watch.ratio(label, 2) for label in (EARLY, LATE, LATE_AS_FIRST))
+    report("chess, moves 96-100 against 1-5", f"{late / early:.2f}×", "at most 1×", late <= early)
+    report("chess, moves 96-100 against the same from a FEN", f"{late / fresh:.2f}×")
 
 
 if __name__ == "__main__":

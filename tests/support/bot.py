@@ -6,6 +6,7 @@ import threading
 import time
 
 RETRY_SECONDS = 0.15
+PACE_SECONDS = 0.04  # so that the long form fits in one match of 999 games
 
 
 class Bot:
@@ -40,6 +41,7 @@ class Bot:
     def step(self):
         """Try to move the game on. Each retry picks afresh, so only `turn` keeps it safe."""
         state = self.client.state
+        assert state["phase"] != "match_over", "the match ran out before the faults did"
         if state["phase"] == "game_over":
             self.send(state, "press", button="ok")
         elif self.is_to_move(state):
@@ -75,4 +77,4 @@ class Bot:
     def _play(self):
         while self._playing.is_set():
             self.step()
-            time.sleep(0.01)
+            time.sleep(PACE_SECONDS)

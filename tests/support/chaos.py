@@ -150,7 +150,11 @@ class Chaos(ExitStack):
                 return self._displays_show(msgspec.convert(state, State))
             return False
 
-        wait_for(has_gone_on, f"the table to recover from the fault in {part}")
+        try:
+            wait_for(has_gone_on, f"the table to recover from the fault in {part}")
+        except AssertionError as error:
+            error.add_note(f"{client.state}\n{self._mirror('lcd')}\n{self.terminal.text}")
+            raise
         for device in DEVICES:
             self.watcher.wait_online(device)
         running = {name: process.poll() is None for name, process in self.processes.items()}

@@ -67,9 +67,6 @@ class Roster:
     def presence(self, member: str) -> Presence | None:
         return self._members.get(member)
 
-    def members(self) -> dict[str, Presence]:
-        return dict(self._members)
-
     def serving(self, table: str) -> Iterator[tuple[str, Presence]]:
         """The online members that list this table, by id."""
         for member in sorted(self._by_table.get(table, ())):

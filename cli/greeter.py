@@ -10,7 +10,7 @@ from urllib.parse import urldefrag
 from glowboard.cli.device_sections import DeviceSection
 from glowboard.cli.reporter import Reporter
 from glowboard.cli.settings import Settings
-from glowboard.devices.terminal import read_join_url
+from glowboard.devices.common.files import JOIN_URL_FILE, read_line
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.link import Link
 from glowboard.protocol.messages import Presence, decode
@@ -62,7 +62,7 @@ class Greeter:
     def _greet(self) -> None:
         addresses = [f"broker {self._link.address}", *[f"web {self._page}"] * bool(self._page)]
         self._reporter.log(f"Glowboard is ready: {', '.join(addresses)}")
-        join_url = read_join_url(self._data) if self._lan else None
+        join_url = read_line(self._data / JOIN_URL_FILE) if self._lan else None
         if join_url and not self._reporter.screen_is_taken:
             self._invite(join_url)
         if self._page and self._open_browser:
@@ -74,9 +74,9 @@ class Greeter:
         if not sys.stdout.isatty():
             self._reporter.log("For the code that lets a phone in, run: glowboard join")
             return
-        import segno
+        from glowboard.cli.join_code import code_for, draw
 
-        segno.make(join_url, micro=False).terminal(compact=True, border=2)
+        draw(code_for(join_url))
         print(f"Scan this with a phone, or open {join_url}", flush=True)
 
 

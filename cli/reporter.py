@@ -9,7 +9,7 @@ from logging.handlers import RotatingFileHandler
 from pathlib import Path
 from typing import Self
 
-from glowboard.devices.terminal import PROBLEM_FILE
+from glowboard.devices.common.files import PROBLEM_FILE
 
 LOG_FILE = "play.log"
 _MAX_LOG_BYTES = 1024 * 1024

@@ -1,13 +1,12 @@
 """`glowboard join`."""
 
 import argparse
-import io
 import os
-import sys
 from pathlib import Path
 
 import segno
 
+from glowboard.cli.join_code import code_for, draw
 from glowboard.cli.settings import add_config_flag, add_data_flag, load_settings
 from glowboard.devices.web.invitation import issue, published
 from glowboard.protocol.errors import UserError
@@ -39,12 +38,12 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.renew:
         invitation = issue(data, invitation.address, renew=True)
         print("The old code no longer works.")
-    code = segno.make_qr(invitation.url, error="L")
+    code = code_for(invitation.url)
     if arguments.save:
         _save(code, arguments.save)
         print(f"Saved the join code as {arguments.save}")
     else:
-        _draw(code)
+        draw(code)
         print(f"Scan it, or open {invitation.url}")
     return 0
 
@@ -59,14 +58,3 @@ def _save(code: segno.QRCode, path: Path) -> None:
             code.save(file, kind=_format_of(path), scale=12, light="white")
     except OSError as error:
         raise UserError(f"cannot write {path}: {error.strerror}") from None
-
-
-def _draw(code: segno.QRCode) -> None:
-    if not sys.stdout.encoding.lower().startswith("utf"):
-        code.terminal(border=2)
-        return
-    drawing = io.StringIO()
-    code.terminal(drawing, border=2, compact=True)
-    # White on black whatever the terminal's theme, since not every camera reads a negative.
-    line = "\x1b[97;40m{}\x1b[0m" if sys.stdout.isatty() else "{}"
-    print(*map(line.format, drawing.getvalue().splitlines()), sep="\n")

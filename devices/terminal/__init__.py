@@ -1,14 +1,9 @@
 """The terminal: it shows the grid's and the LCD's mirrors, and its keys are the buttons."""
 
-from pathlib import Path
-
 from msgspec import Struct
 
-from glowboard.devices import Device, Session
-
-# Files in the data folder, written by `play` and by the web device.
-PROBLEM_FILE = "play-problem.txt"
-JOIN_FILE = "join-url.txt"
+from glowboard.devices import Device
+from glowboard.devices.common.lazy import lazy
 
 
 class TerminalSettings(Struct, frozen=True):
@@ -18,21 +13,6 @@ class TerminalSettings(Struct, frozen=True):
     lcd: str | None = None
 
 
-def read_join_url(data: Path) -> str | None:
-    return read_line(data / JOIN_FILE)
-
-
-def read_line(path: Path) -> str | None:
-    try:
-        return path.read_text(encoding="utf-8", errors="replace").strip() or None
-    except OSError:
-        return None
-
-
-def _run(settings: TerminalSettings, session: Session) -> None:
-    from glowboard.devices.terminal.app import run
-
-    run(settings, session)
-
-
-DEVICE = Device(settings=TerminalSettings, role="controller", run=_run, needs_terminal=True)
+DEVICE = Device(
+    settings=TerminalSettings, role="controller", run=lazy(__name__, "app.run"), needs_terminal=True
+)

@@ -5,7 +5,8 @@ import sys
 from contextlib import suppress
 
 from glowboard.devices import Session
-from glowboard.devices.terminal import PROBLEM_FILE, TerminalSettings, read_join_url, read_line
+from glowboard.devices.common.files import JOIN_URL_FILE, PROBLEM_FILE, read_line
+from glowboard.devices.terminal import TerminalSettings
 from glowboard.devices.terminal.keys import read_keys
 from glowboard.devices.terminal.mirrors import Mirrors
 from glowboard.devices.terminal.screen import Scene, draw
@@ -36,9 +37,9 @@ def run(settings: TerminalSettings, session: Session) -> None:
                 lcd=mirrors.find(TextMirror, settings.lcd),
                 broker=str(session.link.address),
                 web=web,
-                join_url=read_join_url(session.data) if web else None,
+                join_url=read_line(session.data / JOIN_URL_FILE) if web else None,
                 inviting=at_welcome if inviting is None else inviting,
-                alert=typist.refusal or read_line(session.data / PROBLEM_FILE) or "",
+                alert=typist.refusal or read_line(session.data / PROBLEM_FILE),
             )
             if (scene, size := tty.size) != shown:
                 tty.show(draw(scene, *size), size)

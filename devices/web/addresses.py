@@ -5,7 +5,8 @@ import socket
 from collections.abc import Iterable
 from ipaddress import ip_address
 
-from glowboard.devices.web.settings import LOOPBACK, WebSettings, is_ip_address, split_host
+from glowboard.devices.web.settings import WebSettings, is_ip_address, split_host
+from glowboard.protocol.broker import LOOPBACK
 
 # Containers, virtual machines and VPNs: no phone is on these.
 _VIRTUAL = re.compile("br-|bridge|docker|podman|tailscale|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt")

@@ -5,10 +5,9 @@ import secrets
 from pathlib import Path
 from typing import NamedTuple
 
-from glowboard.devices.web.files import read_line, write_line
+from glowboard.devices.common.files import JOIN_URL_FILE, read_line, write_line
 from glowboard.protocol.errors import UserError
 
-URL_FILE = "join-url.txt"
 TOKEN_FILE = "web-token.txt"
 
 _TOKEN_BYTES = 16
@@ -34,18 +33,18 @@ def issue(data: Path, address: str, *, renew: bool = False) -> Invitation:
             token = secrets.token_urlsafe(_TOKEN_BYTES)
             write_line(data / TOKEN_FILE, token)
         invitation = Invitation(address, token)
-        write_line(data / URL_FILE, invitation.url)
+        write_line(data / JOIN_URL_FILE, invitation.url)
     except OSError as error:
         raise UserError(f"cannot save the join code in {data}: {error.strerror}") from None
     return invitation
 
 
 def published(data: Path) -> Invitation | None:
-    match = _URL.fullmatch(read_line(data / URL_FILE))
+    match = _URL.fullmatch(read_line(data / JOIN_URL_FILE))
     return Invitation(match[1], match[2]) if match else None
 
 
 def withdraw(data: Path) -> None:
     """The token stays, so that a printed code works again when `lan` comes back."""
-    if (data / URL_FILE).is_file():
-        (data / URL_FILE).unlink()
+    if (data / JOIN_URL_FILE).is_file():
+        (data / JOIN_URL_FILE).unlink()

@@ -6,8 +6,9 @@ import socket
 from ipaddress import ip_address
 from pathlib import Path
 
-from glowboard.devices.web.files import read_line, write_line
-from glowboard.devices.web.settings import LOOPBACK, WebSettings
+from glowboard.devices.common.files import read_line, write_line
+from glowboard.devices.web.settings import WebSettings
+from glowboard.protocol.broker import LOOPBACK
 from glowboard.protocol.errors import UserError
 
 log = logging.getLogger(__name__)
@@ -29,7 +30,8 @@ def listen(settings: WebSettings, memory: Path, usual: range = USUAL_PORTS) -> s
             f"the web port {settings.port} is in use. "
             "Stop what is using it, or choose another with --web-port"
         )
-    last = [port for port in usual if str(port) == read_line(memory)]
+    remembered = read_line(memory)
+    last = [port for port in usual if str(port) == remembered]
     for port in (*last, *usual):
         if listener := _try_port(settings.interface, port):
             try:

@@ -1,15 +1,18 @@
-"""The few one-line files that the web device keeps in the data folder."""
+"""The few one-line files that processes leave for each other in the data folder."""
 
 import os
 import tempfile
 from contextlib import suppress
 from pathlib import Path
 
+JOIN_URL_FILE = "join-url.txt"
+PROBLEM_FILE = "play-problem.txt"
+
 
 def read_line(path: Path) -> str:
     """Empty if the file is missing or unreadable."""
     try:
-        return path.read_text(errors="replace").strip()
+        return path.read_text(encoding="utf-8", errors="replace").strip()
     except OSError:
         return ""
 

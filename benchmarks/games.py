@@ -13,6 +13,7 @@ from functools import partial
 from random import Random
 from typing import Any
 
+from benchmarks.rig import report
 from glowboard.games import Budget, Solver, Verdict
 from glowboard.games.game import AnyGame
 from glowboard.games.notation import replay
@@ -28,10 +29,6 @@ from tests.support.reference import (
 
 CONNECT4_SECONDS, MATE_SECONDS = 2.0, 1.0
 ATTACK_SECONDS, DEFENCE_SECONDS, ENDINGS = 0.2, 0.05, 5
-
-
-def report(what: str, figure: str, target: str, met: bool) -> None:
-    print(f"{what:44}{figure:>12}{target:>14}  {'ok' if met else 'MISSED'}", flush=True)
 
 
 def timed(
@@ -83,7 +80,6 @@ def bare_king(name: str, piece: str) -> None:
 
 
 def main() -> None:
-    print(f"{'':44}{'measured':>12}{'target':>14}")
     if DATA.is_dir():
         connect_four()
         mates()

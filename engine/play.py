@@ -108,7 +108,7 @@ def ask_hint(table: Table, context: Context) -> Table:
     if table.match.seat(table.situation.to_move).is_computer:
         raise Refusal("not_your_turn", "it is the computer's turn")
     if not hint_is_possible(table, context):
-        raise Refusal("no_computer", f"no computer player that knows {table.match.game} is online")
+        raise seats.no_computer(table.match.game)
     return replace(table, hint_wanted=True, hint=None)
 
 

@@ -141,8 +141,12 @@ def with_ais(match: Match, context: Context) -> Match:
     return match
 
 
+def no_computer(game: str) -> Refusal:
+    return Refusal("no_computer", f"no computer player that knows {game} is online")
+
+
 def require_ais(match: Match, context: Context) -> Match:
     match = with_ais(match, context)
     if any(seat.is_computer and seat.device is None for seat in match.seats):
-        raise Refusal("no_computer", f"no computer player that knows {match.game} is online")
+        raise no_computer(match.game)
     return match

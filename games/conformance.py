@@ -1,6 +1,5 @@
 """Checking that a game keeps the promises of `Game`, by playing it at random."""
 
-import re
 import time
 import traceback
 from collections.abc import Mapping
@@ -18,6 +17,7 @@ from glowboard.games.solver import Budget
 from glowboard.protocol.cells import MAX_SIDE
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import BACK, Options, Piece, Rgb
+from glowboard.protocol.topics import is_id
 
 LONGEST_GAME = 5_000
 LONGEST_TEXT = 64
@@ -46,7 +46,7 @@ def check_game(
     Raises `BrokenGame` at the first fault. Returns how many moves were played.
     """
     game_id = getattr(game, "id", "")
-    _require(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", game_id), "`id` must be letters, digits, _ and -")
+    _require(is_id(game_id), "`id` must be letters, digits, _ and -")
     library = Library(games=[game])
     try:
         library.find(game_id)

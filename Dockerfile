@@ -13,6 +13,8 @@ COPY devices/ devices/
 COPY engine/ engine/
 COPY games/ games/
 COPY protocol/ protocol/
+COPY runtime/ runtime/
+COPY search/ search/
 RUN pip install --no-deps .
 
 FROM build AS build-hardware

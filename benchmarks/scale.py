@@ -15,7 +15,7 @@ from statistics import median
 import psutil
 
 from benchmarks.rig import NO_RATE_LIMITS, Driver, report, scratch_stack, start_echo
-from glowboard.engine.store import Finish, Store
+from glowboard.engine.store.writer import Finish, Store
 from tests.support.games import DRAW
 from tests.support.stack import Stack
 from tests.support.table import PlayedTable

@@ -15,11 +15,11 @@ from statistics import median
 from typing import Any
 
 from benchmarks import peers
-from glowboard.devices.ai.search import searcher, sound_verdict
 from glowboard.devices.ai.settings import ALGORITHMS, Algorithm
-from glowboard.devices.ai.solvers import Solvers
 from glowboard.games import Budget, Verdict
 from glowboard.games.tictactoe.rules import Size, TicTacToe
+from glowboard.search.algorithms import searcher, sound_verdict
+from glowboard.search.solvers import Solvers
 
 SAMPLED_GAMES = 300
 PRUNING: tuple[Algorithm, ...] = ("minimax-ab", "negamax-ab", "auto")

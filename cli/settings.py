@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 
 from glowboard.config.convert import Place, convert, expanded, near_miss
 from glowboard.config.reader import SettingsError, read_toml
-from glowboard.engine.settings import EngineSettings, House, TableSettings, house_rules
+from glowboard.engine.table.settings import EngineSettings, House, TableSettings, house_rules
 from glowboard.games.library import Library
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.errors import Refusal, UserError

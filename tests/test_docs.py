@@ -9,7 +9,7 @@ import msgspec
 import pytest
 
 from glowboard.cli.main import COMMANDS, main
-from glowboard.engine.settings import EngineSettings, TableSettings
+from glowboard.engine.table.settings import EngineSettings, TableSettings
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.errors import ErrorCode
 from glowboard.protocol.inputs import AnyInput

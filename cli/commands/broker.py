@@ -6,10 +6,10 @@ import logging
 import os
 
 from glowboard.cli.flags import port_number
-from glowboard.cli.ports import require_free
 from glowboard.cli.settings import add_settings_flags, load_settings
-from glowboard.cli.stopping import on_stop
 from glowboard.protocol.broker import DEFAULT_PORT, LOOPBACK, parse_url
+from glowboard.runtime.ports import require_free
+from glowboard.runtime.stopping import on_stop
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from glowboard.cli.broker import serve
+    from glowboard.runtime.broker import serve
 
     # It keeps nothing, and amqtt's own shutdown waits for every client to leave.
     on_stop(lambda: os._exit(0))

@@ -18,10 +18,10 @@ from glowboard.cli.settings import (
     load_settings,
     naming,
 )
-from glowboard.cli.stopping import on_stop
 from glowboard.config.convert import Place, near_miss
 from glowboard.devices import Session
 from glowboard.protocol.errors import UserError
+from glowboard.runtime.stopping import on_stop
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -16,11 +16,11 @@ from glowboard.cli.doctor.network import Network, background
 from glowboard.cli.doctor.report import Report
 from glowboard.cli.doctor.survey import Survey, Unreachable
 from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags, load_settings
-from glowboard.cli.whereabouts import running_play
 from glowboard.protocol.announcer import HEARTBEAT_SECONDS
 from glowboard.protocol.broker import parse_url
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import Topics
+from glowboard.runtime.run_file import running_play
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from glowboard.cli.flags import identifier
 from glowboard.cli.settings import add_config_flag, add_data_flag, load_settings
-from glowboard.engine.history import finished_games
+from glowboard.engine.store.history import finished_games
 from glowboard.games import FinishedGame
 from glowboard.games.library import Library
 from glowboard.protocol.errors import UserError

@@ -9,19 +9,19 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from glowboard.cli.child import Child
 from glowboard.cli.device_sections import DeviceSection, add_web_flags, with_web_flags
 from glowboard.cli.flags import port_number
-from glowboard.cli.greeter import Greeter, on_a_desktop
-from glowboard.cli.ports import require_free, usual_or_free
-from glowboard.cli.reporter import Reporter
 from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags, load_settings
-from glowboard.cli.stopping import on_stop
-from glowboard.cli.supervisor import Supervisor
-from glowboard.cli.whereabouts import noted
-from glowboard.engine.store import Store
+from glowboard.engine.store.writer import Store
 from glowboard.protocol.broker import DEFAULT_PORT, LOOPBACK, BrokerSettings
 from glowboard.protocol.errors import UserError
+from glowboard.runtime.child import Child
+from glowboard.runtime.ports import require_free, usual_or_free
+from glowboard.runtime.readiness import Greeter, on_a_desktop
+from glowboard.runtime.reporter import Reporter
+from glowboard.runtime.run_file import noted
+from glowboard.runtime.stopping import on_stop
+from glowboard.runtime.supervisor import Supervisor
 
 _TEND_SECONDS = 0.1
 

@@ -10,17 +10,17 @@ from typing import Any
 from glowboard.cli.game_flags import add_game_arguments, blaming, chosen_game, whole_number
 from glowboard.cli.progress import progress
 from glowboard.cli.settings import Settings, load_settings
-from glowboard.devices.ai.algorithms.depth_first import MAX_DEPTH
-from glowboard.devices.ai.report import Solution, solution_text, tree_lines
-from glowboard.devices.ai.search import searcher, sound_verdict
 from glowboard.devices.ai.settings import ALGORITHMS, AiSettings, Algorithm
-from glowboard.devices.ai.solvers import Solvers
-from glowboard.devices.ai.tree import as_message, game_tree, payoff
 from glowboard.games import Budget
 from glowboard.games.game import AnyGame
 from glowboard.games.notation import replay
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.messages import encode
+from glowboard.search.algorithms import searcher, sound_verdict
+from glowboard.search.depth_first import MAX_DEPTH
+from glowboard.search.report import Solution, solution_text, tree_lines
+from glowboard.search.solvers import Solvers
+from glowboard.search.tree import as_message, game_tree, payoff
 
 MAX_TREE_NODES = 20_000
 USUAL_SECONDS = 10

@@ -4,7 +4,7 @@ import argparse
 
 from glowboard.cli.flags import identifier
 from glowboard.cli.settings import add_config_flag, add_data_flag, load_settings
-from glowboard.engine import history
+from glowboard.engine.store import history
 from glowboard.protocol.messages import StatsRow, encode
 from glowboard.protocol.text import plain
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from glowboard.cli.device_sections import DeviceSection
 from glowboard.cli.settings import Settings
 from glowboard.devices.common.device import Finding
-from glowboard.engine import database
+from glowboard.engine.store import database
 from glowboard.protocol.errors import UserError
 
 _LEAST_FREE_BYTES = 10 * 1024 * 1024

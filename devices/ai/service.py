@@ -7,18 +7,18 @@ from functools import partial
 from random import Random
 
 from glowboard.devices import Session
-from glowboard.devices.ai.lanes import Lane
-from glowboard.devices.ai.offer import games_on_offer
-from glowboard.devices.ai.search import searcher
+from glowboard.devices.ai.installed_games import games_on_offer
+from glowboard.devices.ai.jobs import Errand, Question, question_for
 from glowboard.devices.ai.settings import AiSettings
-from glowboard.devices.ai.solvers import Solvers
 from glowboard.devices.ai.thinker import Thinker
-from glowboard.devices.ai.turns import Errand, Question, question_for
+from glowboard.devices.ai.workers import Lane
 from glowboard.games.library import Library
 from glowboard.protocol.connection import Message
 from glowboard.protocol.messages import Analysis, Ask, decode, encode
 from glowboard.protocol.state import LEVELS, State
 from glowboard.protocol.topics import ANY
+from glowboard.search.algorithms import searcher
+from glowboard.search.solvers import Solvers
 
 QUICK_LEVELS = ("easy", "medium")
 QUICK_SECONDS = 0.25

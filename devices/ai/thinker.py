@@ -5,15 +5,15 @@ import time
 from collections.abc import Callable
 from random import Random
 
-from glowboard.devices.ai.levels import SKILLS, choose_move
-from glowboard.devices.ai.search import Search
-from glowboard.devices.ai.tree import as_message, game_tree
-from glowboard.devices.ai.turns import Errand
+from glowboard.devices.ai.jobs import Errand
 from glowboard.games import Budget
 from glowboard.games.library import Library
 from glowboard.games.notation import replay
 from glowboard.protocol.messages import MAX_TREE_NODES, Analysis, Ask
 from glowboard.protocol.state import State
+from glowboard.search.algorithms import Search
+from glowboard.search.levels import SKILLS, choose_move
+from glowboard.search.tree import as_message, game_tree
 
 log = logging.getLogger(__name__)
 

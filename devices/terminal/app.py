@@ -7,11 +7,11 @@ from contextlib import suppress
 from glowboard.devices import Session
 from glowboard.devices.common.files import JOIN_URL_FILE, PROBLEM_FILE, read_line
 from glowboard.devices.terminal import TerminalSettings
+from glowboard.devices.terminal.key_queue import Typist
 from glowboard.devices.terminal.keys import read_keys
 from glowboard.devices.terminal.mirrors import Mirrors
 from glowboard.devices.terminal.screen import Scene, draw
 from glowboard.devices.terminal.tty import Tty
-from glowboard.devices.terminal.typist import Typist
 from glowboard.protocol.messages import PixelMirror, TextMirror
 
 FRAME_SECONDS = 1 / 30

@@ -1,7 +1,7 @@
 """Alpha-beta to a given depth, for Connect Four positions that are too early to solve."""
 
 from glowboard.games import Budget, Verdict
-from glowboard.games.connect4.rack import Discs, Rack, as_value
+from glowboard.games.connect4.bitboard import Discs, Rack, as_value
 
 # A win scores this plus the cells left free, so that a sooner one is worth more.
 WIN = 100_000

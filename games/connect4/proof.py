@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from glowboard.games import Budget, Verdict
-from glowboard.games.connect4.rack import Discs, Rack
+from glowboard.games.connect4.bitboard import Discs, Rack
 
 TABLE_LIMIT = 170_000
 NODES_PER_CHECK = 256

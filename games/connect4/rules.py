@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from glowboard.games import Game, GameOptions, Outcome, Piece, Solver
-from glowboard.games.connect4.rack import Discs, Rack, as_value
+from glowboard.games.connect4.bitboard import Discs, Rack, as_value
 from glowboard.games.lines import bits
 
 Length = Annotated[int, Meta(ge=4, le=19)]

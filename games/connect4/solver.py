@@ -4,9 +4,9 @@ from contextlib import suppress
 from math import inf
 
 from glowboard.games import Budget, OutOfTime, Solver, Verdict
+from glowboard.games.connect4.bitboard import Discs, Rack
 from glowboard.games.connect4.lookahead import Lookahead
 from glowboard.games.connect4.proof import Prover
-from glowboard.games.connect4.rack import Discs, Rack
 
 GLANCE_DEPTH = 6
 # With more free cells than these, a proof of a few seconds is hopeless, or doubtful.

@@ -7,7 +7,7 @@ import chess.pgn
 from hypothesis import given
 from hypothesis import strategies as st
 
-from glowboard.engine.database import FILE_NAME
+from glowboard.engine.store.database import FILE_NAME
 from glowboard.games import FinishedGame
 from tests.support.games import FIRST_WINS
 from tests.support.reference import chess_from

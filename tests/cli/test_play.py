@@ -6,9 +6,9 @@ import socket
 import psutil
 import pytest
 
-from glowboard.cli.child import pause_before_restart
 from glowboard.cli.main import COMMANDS, main
-from glowboard.cli.ports import usual_or_free
+from glowboard.runtime.child import pause_before_restart
+from glowboard.runtime.ports import usual_or_free
 from tests.support.games import FIRST_WINS
 from tests.support.machine import free_port, wait_for
 from tests.support.terminal import DOWN, ENTER, RIGHT, Terminal

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import pytest
 
-from glowboard.engine.database import FILE_NAME
-from glowboard.engine.store import StorageError, Store
+from glowboard.engine.store.database import FILE_NAME
+from glowboard.engine.store.writer import StorageError, Store
 from glowboard.protocol.errors import UserError
 from tests.support.games import FIRST_WINS
 from tests.support.machine import wait_for

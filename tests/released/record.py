@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from glowboard.engine.database import FILE_NAME
+from glowboard.engine.store.database import FILE_NAME
 from tests.support.games import DRAW, FIRST_WINS
 from tests.support.stack import Stack
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from glowboard.engine.database import FILE_NAME, MIGRATIONS
+from glowboard.engine.store.database import FILE_NAME, MIGRATIONS
 from tests.released.record import RESTORED_TABLES, exchange, stored_view
 
 RELEASES = sorted(Path(__file__).parent.glob("format-*"))

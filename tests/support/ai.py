@@ -4,11 +4,11 @@ from collections import Counter
 from functools import cache
 from random import Random
 
-from glowboard.devices.ai.levels import SKILLS, choose_move
-from glowboard.devices.ai.search import searcher
-from glowboard.devices.ai.solvers import Solvers
 from glowboard.games import Budget, Game, Outcome
 from glowboard.games.tictactoe.rules import Marks, Size, TicTacToe
+from glowboard.search.algorithms import searcher
+from glowboard.search.levels import SKILLS, choose_move
+from glowboard.search.solvers import Solvers
 
 WIN = 100
 

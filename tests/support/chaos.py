@@ -12,7 +12,7 @@ from glowboard.devices import View
 from glowboard.devices.common.scene import Scene
 from glowboard.devices.lcd.render import render
 from glowboard.devices.neopixel_grid.layout import Panel, layout_of
-from glowboard.engine import history
+from glowboard.engine.store import history
 from glowboard.protocol.state import State
 from tests.support.bot import Bot
 from tests.support.machine import free_port, wait_for

@@ -2,12 +2,12 @@
 
 import json
 
-from glowboard.engine.context import Context
-from glowboard.engine.inputs import apply
-from glowboard.engine.restore import open_table
-from glowboard.engine.settings import TableSettings, house_rules
-from glowboard.engine.timers import tick
-from glowboard.engine.view import state_of
+from glowboard.engine.table.context import Context
+from glowboard.engine.table.reducer import apply
+from glowboard.engine.table.restore import open_table
+from glowboard.engine.table.settings import TableSettings, house_rules
+from glowboard.engine.table.timers import tick
+from glowboard.engine.table.view import state_of
 from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import read_input

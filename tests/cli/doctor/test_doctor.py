@@ -9,8 +9,8 @@ from msgspec import Struct
 
 from glowboard.cli.device_sections import DeviceSection
 from glowboard.cli.doctor.local import check_hardware
-from glowboard.cli.whereabouts import running_play
 from glowboard.devices.common.device import Device, Finding
+from glowboard.runtime.run_file import running_play
 from tests.support.fake_pi import FakePi
 from tests.support.install import CONFIG, Guarded, refused
 from tests.support.machine import free_port, wait_for

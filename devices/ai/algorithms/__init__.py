@@ -1,1 +1,0 @@
-"""Searches that know a game only through the `Game` interface."""

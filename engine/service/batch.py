@@ -1,0 +1,129 @@
+"""A batch of work on tables, worked out in full before anything is stored or published."""
+
+import logging
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from glowboard.engine.service.admission import Request
+from glowboard.engine.store.writer import Finish
+from glowboard.engine.table.context import Context
+from glowboard.engine.table.match import Record
+from glowboard.engine.table.reducer import apply
+from glowboard.engine.table.table import Step, Table
+from glowboard.engine.table.timers import next_due, tick
+from glowboard.engine.table.view import state_of
+from glowboard.protocol.connection import Message
+from glowboard.protocol.errors import Refusal
+from glowboard.protocol.messages import Reply, encode
+from glowboard.protocol.state import Notice, State
+from glowboard.protocol.text import plain
+from glowboard.protocol.topics import Topics
+
+log = logging.getLogger(__name__)
+
+RETRY_SECONDS = 2.0
+_NOTICE_KINDS = {"storage": "storage", "game_error": "game"}
+
+
+class Slot(NamedTuple):
+    """A table, the state last published for it, and when it next needs a tick."""
+
+    table: Table
+    state: State
+    due: float
+
+
+class Draft:
+    """With a `disk_fault`, every step that would have to be stored is refused."""
+
+    def __init__(
+        self,
+        slots: Mapping[str, Slot],
+        context_of: Callable[[str], Context],
+        topics: Topics,
+        disk_fault: str | None = None,
+    ) -> None:
+        self.slots: dict[str, Slot] = {}
+        self.records: dict[str, Record] = {}
+        self.finishes: list[Finish] = []
+        self.messages: list[Message] = []
+        self._before = slots
+        self._context_of = context_of
+        self._topics = topics
+        self._disk_fault = disk_fault
+
+    def answer(self, request: Request) -> None:
+        name, content, envelope = request.table, request.content, request.envelope
+        if isinstance(content, Refusal):
+            refusal: Refusal | None = content
+        else:
+            sender = request.sender
+            refusal = self._attempt(name, lambda table, at: apply(table, content, sender, at))
+        if refusal is not None:
+            if refusal.code in _NOTICE_KINDS:
+                self._show_fault(name, refusal, always=True)
+            reply = refused(request, refusal)
+        elif envelope.id is not None:
+            reply = Reply(envelope.id, True, self._slot(name).state.seq, guest=envelope.guest)
+        else:
+            return
+        self.messages.append(Message(self._topics.reply(name, request.device), encode(reply)))
+
+    def tick(self, name: str) -> None:
+        """Pass the time at a table, and publish it if that shows."""
+        if refusal := self._attempt(name, tick, always=False):
+            self._show_fault(name, refusal, always=False)
+
+    def _slot(self, name: str) -> Slot:
+        return self.slots.get(name) or self._before[name]
+
+    def _attempt(
+        self, name: str, act: Callable[[Table, Context], Step], always: bool = True
+    ) -> Refusal | None:
+        table, context = self._slot(name).table, self._context_of(name)
+        try:
+            step = act(table, context)
+            record = step.table.record
+            must_store = record != table.record
+            if must_store and self._disk_fault:
+                raise Refusal("storage", f"Not saved: {self._disk_fault}")
+            events = [Message(self._topics.events(name), encode(each)) for each in step.events]
+            self._show(name, step.table, context, always)
+        except Refusal as refusal:
+            return refusal
+        except Exception as error:
+            # Whatever a plug-in has left in this table, the other tables must go on.
+            failure = Refusal("game_error", f"{table.match.game} failed: {error!r}")
+            failure.__cause__ = error
+            return failure
+        self.messages += events
+        if must_store:
+            self.records[name] = record
+        if step.finished:
+            self.finishes.append(Finish(name, record.turn, step.finished))
+        return None
+
+    def _show(self, name: str, table: Table, context: Context, always: bool) -> None:
+        shown = self._slot(name).state
+        state = state_of(table, context, shown.engine, shown.seq + 1)
+        if always or replace(state, seq=shown.seq) != shown:
+            self.messages.append(Message(self._topics.state(name), encode(state), True))
+            shown = state
+        self.slots[name] = Slot(table, shown, next_due(table, context.house.settings))
+
+    def _show_fault(self, name: str, refusal: Refusal, always: bool) -> None:
+        """Those who play by buttons see no replies, so the displays must say it."""
+        table, context = self._slot(name).table, self._context_of(name)
+        notice = Notice(_NOTICE_KINDS.get(refusal.code, "game"), plain(refusal.message)[:200])
+        if notice != table.notice:
+            log.error("table %s: %s", name, notice.text, exc_info=refusal.__cause__)
+        self._show(name, replace(table, notice=notice), context, always)
+        slot = self.slots[name]
+        self.slots[name] = slot._replace(due=max(slot.due, context.now + RETRY_SECONDS))
+
+
+def refused(request: Request, refusal: Refusal) -> Reply:
+    envelope, message = request.envelope, plain(refusal.message)
+    return Reply(envelope.id, False, error=refusal.code, message=message, guest=envelope.guest)

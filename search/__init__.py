@@ -1,0 +1,1 @@
+"""Searches and levels that know a game only through the `Game` interface."""

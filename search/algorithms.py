@@ -1,0 +1,58 @@
+"""Runs the chosen algorithm on one position."""
+
+from collections.abc import Callable
+from typing import Any
+
+from glowboard.devices.ai.settings import Algorithm
+from glowboard.games import Budget, Verdict
+from glowboard.games.game import AnyGame
+from glowboard.search.deepening import Deepening
+from glowboard.search.mcts import MonteCarlo
+from glowboard.search.minimax import Minimax, MinimaxAlphaBeta
+from glowboard.search.negamax import Negamax, NegamaxAlphaBeta
+from glowboard.search.solvers import Solvers
+from glowboard.search.tactics import made_sound
+
+Search = Callable[[AnyGame, Any, Budget], Verdict[Any]]
+
+_REFERENCES: dict[Algorithm, Callable[[AnyGame, Any, Budget], Any]] = {
+    "minimax": Minimax,
+    "negamax": Negamax,
+    "minimax-ab": MinimaxAlphaBeta,
+    "negamax-ab": NegamaxAlphaBeta,
+    "mcts": MonteCarlo,
+}
+
+
+def searcher(algorithm: Algorithm, solvers: Solvers) -> Search:
+    """A function that finds the best move in an unfinished position, within a budget."""
+
+    def search(game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
+        if algorithm == "auto":
+            verdict = solvers.search(game, position, budget) or _unaided(game, position, budget)
+        else:
+            verdict = _REFERENCES[algorithm](game, position, budget).search()
+        if verdict.exact:
+            return Verdict(verdict.move, round(verdict.value), exact=True)
+        return verdict
+
+    return search
+
+
+def sound_verdict(search: Search, game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
+    """Search, and never miss a win or a loss in one, however short the time."""
+    verdict = search(game, position, budget)
+    move = made_sound(game, position, verdict.move)
+    outcome = game.outcome(game.play(position, move))
+    if outcome and outcome.winner == game.to_move(position):
+        return Verdict(move, 1, exact=True)
+    return Verdict(move, verdict.value, verdict.exact)
+
+
+def _unaided(game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
+    if game.evaluate(position) is not None:
+        return Deepening(game, position, budget).search()
+    with budget.share(0.4):
+        if (verdict := Deepening(game, position, budget).search()).exact:
+            return verdict
+    return MonteCarlo(game, position, budget).search()

@@ -1,0 +1,81 @@
+from itertools import pairwise
+from random import Random
+
+import pytest
+
+from glowboard.devices.ai.settings import ALGORITHMS
+from glowboard.games.library import Library
+from glowboard.games.notation import replay
+from glowboard.games.tictactoe.rules import Size
+from glowboard.protocol.state import LEVELS
+from glowboard.search.levels import SKILLS, choose_move
+from glowboard.search.tactics import made_sound
+from tests.support.ai import (
+    Pebbles,
+    Unjudged,
+    beginner,
+    duel,
+    level_player,
+    random_player,
+    search_with,
+    tictactoe,
+)
+from tests.support.games import nodes_budget
+
+SEARCH = search_with()
+PLAYERS = {"random": random_player} | {level: level_player(level, SEARCH) for level in LEVELS}
+
+
+@pytest.mark.parametrize(("weaker", "stronger"), list(pairwise(PLAYERS)))
+def test_each_level_beats_the_one_below(weaker, stronger):
+    wins, _, losses = duel(tictactoe(), PLAYERS[stronger], PLAYERS[weaker], games=200)
+    assert wins > losses + 10
+    assert losses == 0 or stronger != "best"
+
+
+def test_a_beginner_beats_easy_most_of_the_time():
+    wins, draws, losses = duel(tictactoe(), beginner, PLAYERS["easy"], games=200)
+    assert wins > draws + losses
+
+
+@pytest.mark.parametrize(
+    "game", [Library().create("connect4", {}), Unjudged(Size()), Pebbles(None)], ids=lambda g: g.id
+)
+def test_the_levels_carry_over_to_other_games(game):
+    wins, _, losses = duel(game, PLAYERS["hard"], PLAYERS["easy"], games=10)
+    assert wins > 2 * losses
+
+
+@pytest.mark.parametrize("algorithm", ALGORITHMS)
+@pytest.mark.parametrize("level", ["hard", "best"])
+@pytest.mark.parametrize(
+    ("moves", "right"),
+    [
+        pytest.param("s1 a1 s2 a2 s3 a3 s4 a4", "s5", id="a win before a block"),
+        pytest.param("s1 a1 s2 c9 s3 j19 s4", "s5", id="a block"),
+    ],
+)
+def test_wins_and_losses_in_one_are_seen_with_no_time_at_all(algorithm, level, moves, right):
+    game = tictactoe(19)
+    position, search = replay(game, moves.split()), search_with(algorithm)
+    for seed in (0, 1):  # the second makes `hard` slip
+        move = choose_move(search, SKILLS[level], game, position, nodes_budget(0, seed))
+        assert game.move_text(move) == right
+    assert Random(1).random() < SKILLS["hard"].slips
+
+
+def test_of_two_threats_one_is_still_blocked():
+    game = tictactoe(19)
+    position = replay(game, ["j10", "a1", "k10", "a5", "l10", "a9", "m10"])
+    assert game.move_text(made_sound(game, position, 0)) in ("i10", "n10")
+
+
+def test_a_move_that_loses_the_game_itself_is_avoided():
+    assert made_sound(Pebbles(None), (2, 0), 2) == 1
+
+
+def test_a_disc_is_not_dropped_under_the_other_side_s_winning_cell():
+    game = Library().create("connect4", {})
+    position = replay(game, ["2", "1", "3", "1", "7", "2", "7", "3"])
+    rash = next(move for move in game.legal_moves(position) if game.move_text(move) == "4")
+    assert game.move_text(made_sound(game, position, rash)) != "4"

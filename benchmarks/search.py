@@ -15,9 +15,9 @@ from statistics import median
 from typing import Any
 
 from benchmarks import peers
-from glowboard.devices.ai.settings import ALGORITHMS, Algorithm
 from glowboard.games import Budget, Verdict
 from glowboard.games.tictactoe.rules import Size, TicTacToe
+from glowboard.search import ALGORITHMS, Algorithm
 from glowboard.search.algorithms import searcher, sound_verdict
 from glowboard.search.solvers import Solvers
 

@@ -15,7 +15,8 @@ from platformdirs import user_data_path
 
 from glowboard.config.convert import Place, convert, expanded, near_miss
 from glowboard.config.reader import SettingsError, read_toml
-from glowboard.engine.table.settings import EngineSettings, House, TableSettings, house_rules
+from glowboard.engine.service.settings import EngineSettings
+from glowboard.engine.table.settings import TableConfig, TableSettings, resolve_table
 from glowboard.games.library import Library
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.errors import Refusal, UserError
@@ -61,10 +62,10 @@ class Settings:
     def library(self) -> Library:
         return self._library
 
-    def houses(self, names: list[str] | None = None) -> dict[str, House]:
+    def table_configs(self, names: list[str] | None = None) -> dict[str, TableConfig]:
         """The named tables, or every configured one. A table with no section has the defaults."""
         with naming(self.path):
-            return {name: self._house(name) for name in names or self.tables}
+            return {name: self._table_config(name) for name in names or self.tables}
 
     def doubts(self) -> list[str]:
         """What looks like a slip, though it could be meant for another machine's tables."""
@@ -84,7 +85,7 @@ class Settings:
         ]
         return [f"{self.path}: {doubt}" for doubt in doubts]
 
-    def _house(self, name: str) -> House:
+    def _table_config(self, name: str) -> TableConfig:
         table, library = self.tables.get(name, TableSettings()), self.library()
         games = {game.lower(): game for game in library.names()}
         table = replace(table, game=games.get(table.game.strip().lower(), table.game))
@@ -93,7 +94,7 @@ class Settings:
             options = convert(table.options, library.find(table.game).options_type, place)
             table = replace(table, options=asdict(options))
         try:
-            return house_rules(name, table, library)
+            return resolve_table(name, table, library)
         except Refusal as refusal:
             if refusal.code != "unknown_game":
                 raise SettingsError(f"tables.{name}.options: {refusal.message}") from None

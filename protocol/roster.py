@@ -58,7 +58,7 @@ class Roster:
             self._note(member, Presence(online=False), self._deadlines[member])
         return overdue
 
-    def doubt(self, now: float) -> None:
+    def expect_heartbeats(self, now: float) -> None:
         """After a reconnection wills may be lost, so whoever is not heard again expires."""
         for member, presence in self._members.items():
             if presence.online:

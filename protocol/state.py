@@ -24,7 +24,10 @@ BACK = "back"
 
 
 class Player(Struct, frozen=True):
-    """Who sits in a seat. `kind` is `human` or `computer`; a shared seat has no `device`."""
+    """Who sits in a seat. `kind` is `human` or `computer`; a shared seat has no `device`.
+
+    `short_name` is for a display with no room for the name.
+    """
 
     seat: SeatNumber
     name: str
@@ -34,6 +37,7 @@ class Player(Struct, frozen=True):
     kind: str
     device: str | None
     level: str | None
+    short_name: str | None = None
 
 
 class Match(Struct, frozen=True):
@@ -103,6 +107,7 @@ class Menu(Struct, frozen=True):
 
     `details` is empty, or holds a few words for each item, such as its present value. `kind` is
     `welcome`, `option`, `color` (which `seat` is choosing), `pause`, `confirm`, `wake` or `phone`.
+    `id` and `ids` name the menu and its items for programs: words may change, ids do not.
     One with an `owner` answers only that sender and the table's own controls.
     """
 
@@ -113,10 +118,13 @@ class Menu(Struct, frozen=True):
     details: tuple[str, ...] = ()
     seat: SeatNumber | None = None
     owner: str | None = None
+    id: str = ""
+    ids: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        if not 0 <= self.index < len(self.items) or len(self.details) not in (0, len(self.items)):
-            raise ValueError("a menu's index and details must fit its items")
+        count = len(self.items)
+        if not 0 <= self.index < count or {len(self.details), len(self.ids)} - {0, count}:
+            raise ValueError("a menu's index, details and ids must fit its items")
 
 
 class Notice(Struct, frozen=True):
@@ -158,6 +166,7 @@ class State(Struct, frozen=True, kw_only=True):
     asleep: bool
     notice: Notice | None = None
     status: str
+    status_id: str = ""
 
     def player(self, seat: SeatNumber) -> Player:
         return self.players[seat - 1]

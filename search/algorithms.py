@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from glowboard.devices.ai.settings import Algorithm
 from glowboard.games import Budget, Verdict
 from glowboard.games.game import AnyGame
+from glowboard.search import Algorithm
 from glowboard.search.deepening import Deepening
 from glowboard.search.mcts import MonteCarlo
 from glowboard.search.minimax import Minimax, MinimaxAlphaBeta

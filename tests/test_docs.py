@@ -9,7 +9,8 @@ import msgspec
 import pytest
 
 from glowboard.cli.main import COMMANDS, main
-from glowboard.engine.table.settings import EngineSettings, TableSettings
+from glowboard.engine.service.settings import EngineSettings
+from glowboard.engine.table.settings import TableSettings
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.errors import ErrorCode
 from glowboard.protocol.inputs import AnyInput

@@ -27,8 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
         "broker": settings.broker,
         "engine": settings.engine,
         "tables": {
-            name: {**masked(house.settings), "controls": sorted(house.controls)}
-            for name, house in settings.houses().items()
+            name: {**masked(config.settings), "controls": sorted(config.controls)}
+            for name, config in settings.table_configs().items()
         },
         "devices": {
             name: {"type": each.type, "id": each.id, "tables": each.tables, **masked(each.settings)}

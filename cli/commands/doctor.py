@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.test:
         _test(settings, arguments.test)
         return 0
-    settings.houses()
+    settings.table_configs()
     sections = background(settings)
     report = Report(colored=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
     report.add("Settings", local.check_settings(settings))

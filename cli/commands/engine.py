@@ -28,12 +28,12 @@ def run(arguments: argparse.Namespace) -> int:
     stopped = threading.Event()
     on_stop(stopped.set)
     settings = load_settings(arguments)
-    houses, library = settings.houses(arguments.table), settings.library()
+    configs, library = settings.table_configs(arguments.table), settings.library()
     engine = replace(settings.engine, id=arguments.id or settings.engine.id)
     for failure in library.failures().values():
         log.warning("%s", failure)
     with closing(Store(settings.data)) as store:
-        service = Service(settings.broker, engine, houses, library, store)
+        service = Service(settings.broker, engine, configs, library, store)
         # A batch makes thousands of short-lived objects; by default each 700 start a collection.
         gc.freeze()
         gc.set_threshold(50_000)

@@ -47,7 +47,7 @@ def run(arguments: argparse.Namespace) -> int:
     on_stop(stopped.set)
     settings = load_settings(arguments)
     # Find the mistakes that would stop the engine now, before anything starts.
-    settings.houses()
+    settings.table_configs()
     sections = _sections(settings, arguments)
     Store(settings.data).close()
     broker = _broker(settings.broker, arguments.mqtt_port)

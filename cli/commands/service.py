@@ -49,7 +49,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
-    settings.houses()
+    settings.table_configs()
     _require_broker_in_file(settings, bool(arguments.mosquitto or arguments.devices_only))
     units = _units(settings, _account(arguments.user), arguments)
     folder = arguments.dir.expanduser().absolute()

@@ -10,12 +10,13 @@ from typing import Any
 from glowboard.cli.game_flags import add_game_arguments, blaming, chosen_game, whole_number
 from glowboard.cli.progress import progress
 from glowboard.cli.settings import Settings, load_settings
-from glowboard.devices.ai.settings import ALGORITHMS, AiSettings, Algorithm
+from glowboard.devices.ai.settings import AiSettings
 from glowboard.games import Budget
 from glowboard.games.game import AnyGame
 from glowboard.games.notation import replay
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.messages import encode
+from glowboard.search import ALGORITHMS, Algorithm
 from glowboard.search.algorithms import searcher, sound_verdict
 from glowboard.search.depth_first import MAX_DEPTH
 from glowboard.search.report import Solution, solution_text, tree_lines

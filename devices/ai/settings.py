@@ -1,11 +1,10 @@
 """The `[devices.ai]` section."""
 
-from typing import Annotated, Any, Literal, get_args
+from typing import Annotated, Any
 
 from msgspec import Meta, Struct, field
 
-Algorithm = Literal["auto", "minimax", "negamax", "minimax-ab", "negamax-ab", "mcts"]
-ALGORITHMS: tuple[Algorithm, ...] = get_args(Algorithm)
+from glowboard.search import Algorithm
 
 
 class AiSettings(Struct, frozen=True):

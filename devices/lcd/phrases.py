@@ -15,11 +15,7 @@ def scores(state: State, width: int) -> str:
     spare = width - len(middle)
     left, right = spare - spare // 2, spare // 2
     first, second = state.players
-    return (
-        short_name(first.name, left).ljust(left)
-        + middle
-        + short_name(second.name, right).rjust(right)
-    )
+    return short_name(first, left).ljust(left) + middle + short_name(second, right).rjust(right)
 
 
 def badge(state: State, player: Player) -> str:
@@ -30,7 +26,7 @@ def badge(state: State, player: Player) -> str:
 def player_line(state: State, player: Player, width: int) -> str:
     arrow = ">" if player.seat == state.to_move else " "
     tail = f"{to_ascii(badge(state, player))[:8]} {player.score}"
-    return spread(arrow + short_name(player.name, width - len(tail) - 2), tail, width)
+    return spread(arrow + short_name(player, width - len(tail) - 2), tail, width)
 
 
 def focus(state: State, width: int) -> str:
@@ -39,7 +35,7 @@ def focus(state: State, width: int) -> str:
         return ""
     player = state.player(state.to_move)
     if player.kind == "computer" or state.cursor is None:
-        return named("{} thinks", player.name, width)
+        return named("{} thinks", player, width)
     if word := word_in_focus(state):
         return spread(f"> {word}", "-".join(state.picked), width)
     target = _piece_name(state, state.cursor)
@@ -49,9 +45,7 @@ def focus(state: State, width: int) -> str:
     if target:
         return f"{target} {state.cursor}"
     side = f" ({player.side})" if len(player.side) == 1 else ""
-    return spread(
-        named("{}" + side, player.name, width - len(state.cursor) - 1), state.cursor, width
-    )
+    return spread(named("{}" + side, player, width - len(state.cursor) - 1), state.cursor, width)
 
 
 def focus_pages(state: State, width: int) -> list[str]:
@@ -85,18 +79,18 @@ def results(state: State, width: int) -> list[str]:
     if state.result is None:
         return [state.status]
     winner, reason, champion = state.result.winner, state.result.reason, state.match.winner
-    verdicts = [named("{} wins!", state.player(winner).name, width) if winner else "It's a draw"]
+    verdicts = [named("{} wins!", state.player(winner), width) if winner else "It's a draw"]
     if state.phase == "match_over":
         only_game = state.match.games == 1
         if champion:
-            won = named("{} wins match", state.player(champion).name, width)
+            won = named("{} wins match", state.player(champion), width)
             verdicts = [won] if only_game else [won, *verdicts]
         elif not only_game:
             verdicts.insert(0, "Match is a tie")
     if reason in _PLAIN_REASONS:
         return verdicts
     if reason == "resigned" and winner:
-        return [*verdicts, named("{} resigned", state.player(other_seat(winner)).name, width)]
+        return [*verdicts, named("{} resigned", state.player(other_seat(winner)), width)]
     return [reason.replace("_", " ").capitalize() + ("!" if winner else ""), *verdicts]
 
 

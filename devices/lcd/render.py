@@ -40,7 +40,7 @@ def _menu(state: State, menu: Menu, width: int, rows: int, idle: float) -> list[
         return [spread(f"> {item}", place, width), in_turn([detail, *notice], width, idle)]
     title = menu.title
     if menu.kind == "color" and menu.seat:
-        title = named("{}: colour", state.player(menu.seat).name, width)
+        title = named("{}: colour", state.player(menu.seat), width)
     elif len(numbered := spread(title, place, width)) <= width:
         title = numbered
     heading = in_turn([title, *notice], width, idle)
@@ -68,16 +68,16 @@ def _is_starting(state: State, scene: Scene) -> bool:
 def _intro(state: State, width: int, rows: int, elapsed: float) -> list[str]:
     """The colours, at the start of a match; then who begins."""
     beginner = state.player(state.to_move or state.match.first)
-    begins = [named("{} begins", beginner.name, width), phrases.MENU_TIP]
+    begins = [named("{} begins", beginner, width), phrases.MENU_TIP]
     if rows == 4:
         return [*(phrases.player_line(state, each, width) for each in state.players), *begins]
     if elapsed >= COLORS_SECONDS:
         return begins
     if state.match.number > 1:
         return [begins[0], phrases.progress(state)]
-    badges = [(each.name, phrases.badge(state, each)) for each in state.players]
+    badges = [(each, phrases.badge(state, each)) for each in state.players]
     return [
-        spread(short_name(name, width - len(badge) - 1), badge, width) for name, badge in badges
+        spread(short_name(each, width - len(badge) - 1), badge, width) for each, badge in badges
     ]
 
 

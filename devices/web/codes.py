@@ -9,8 +9,6 @@ from glowboard.protocol.state import Menu
 LIFE_SECONDS = 120
 TRIES = 5
 
-_WAITING = ("Please wait",)
-
 
 @dataclass
 class _Code:
@@ -31,7 +29,7 @@ class Codes:
         code = self._by_table.get(table)
         if menu is None or menu.kind != "phone":
             self._by_table.pop(table, None)
-        elif menu.items == _WAITING:
+        elif menu.ids == ("waiting",):
             if code is None or code.shown:
                 code = _Code(f"{secrets.randbelow(10**6):06}", now + LIFE_SECONDS)
                 self._by_table[table] = code

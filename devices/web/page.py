@@ -4,6 +4,7 @@ import asyncio
 import secrets
 
 from glowboard.protocol.messages import encode
+from glowboard.protocol.rate_limit import TokenBucket
 
 REQUESTS_PER_SECOND = 15
 BURST = 40
@@ -14,22 +15,6 @@ def frame(kind: str, body: object) -> str:
     return encode({"type": kind, "body": body}).decode()
 
 
-class Allowance:
-    """A token bucket. Time is passed in."""
-
-    def __init__(self, per_second: float, burst: float) -> None:
-        self._per_second, self._burst = per_second, burst
-        self._left, self._at = burst, 0.0
-
-    def take(self, now: float) -> bool:
-        self._left = min(self._burst, self._left + (now - self._at) * self._per_second)
-        self._at = now
-        if self._left < 1:
-            return False
-        self._left -= 1
-        return True
-
-
 class Page:
     """Posting never waits: a page that falls behind skips to the newest frame of each slot."""
 
@@ -37,8 +22,8 @@ class Page:
         self.id = secrets.token_hex(6)
         self.table, self.guest, self.token = table, guest, token
         self.wants_mirrors = wants_mirrors
-        self.requests = Allowance(REQUESTS_PER_SECOND, BURST)
-        self.asks = Allowance(1, 5)  # Each costs the AI a search.
+        self.requests = TokenBucket(REQUESTS_PER_SECOND, BURST)
+        self.asks = TokenBucket(1, 5)  # Each costs the AI a search.
         self.dismissed = asyncio.Event()
         self._unsent: dict[str, str] = {}
         self._news = asyncio.Event()

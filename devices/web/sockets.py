@@ -8,9 +8,10 @@ from contextlib import suppress
 from aiohttp import WSMsgType, web
 
 from glowboard.devices.web.bridge import Bridge
-from glowboard.devices.web.page import BURST, REQUESTS_PER_SECOND, Allowance, Page
+from glowboard.devices.web.page import BURST, REQUESTS_PER_SECOND, Page
 from glowboard.devices.web.requests import MAX_REQUEST_BYTES, request_number
 from glowboard.protocol.messages import Reply
+from glowboard.protocol.rate_limit import TokenBucket
 
 PROTOCOL = "glowboard"
 
@@ -53,7 +54,7 @@ async def converse(request: web.BaseRequest, page: Page, bridge: Bridge) -> web.
 
 
 async def _read(line: web.WebSocketResponse, page: Page, bridge: Bridge) -> None:
-    refusals = Allowance(1, BURST)
+    refusals = TokenBucket(1, BURST)
     with suppress(ConnectionError):
         async for message in line:
             if not page.requests.take(time.monotonic()):

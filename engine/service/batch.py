@@ -7,13 +7,13 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from glowboard.engine.service.admission import Request
-from glowboard.engine.store.writer import Finish
+from glowboard.engine.store.writer import FinishedMatch
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.match import Record
+from glowboard.engine.table.match import SavedTable
 from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.table import Step, Table
 from glowboard.engine.table.timers import next_due, tick
-from glowboard.engine.table.view import state_of
+from glowboard.engine.table.view import events_of, state_of
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.messages import Reply, encode
@@ -27,7 +27,7 @@ RETRY_SECONDS = 2.0
 _NOTICE_KINDS = {"storage": "storage", "game_error": "game"}
 
 
-class Slot(NamedTuple):
+class ServedTable(NamedTuple):
     """A table, the state last published for it, and when it next needs a tick."""
 
     table: Table
@@ -35,21 +35,21 @@ class Slot(NamedTuple):
     due: float
 
 
-class Draft:
+class Batch:
     """With a `disk_fault`, every step that would have to be stored is refused."""
 
     def __init__(
         self,
-        slots: Mapping[str, Slot],
+        served: Mapping[str, ServedTable],
         context_of: Callable[[str], Context],
         topics: Topics,
         disk_fault: str | None = None,
     ) -> None:
-        self.slots: dict[str, Slot] = {}
-        self.records: dict[str, Record] = {}
-        self.finishes: list[Finish] = []
+        self.served: dict[str, ServedTable] = {}
+        self.records: dict[str, SavedTable] = {}
+        self.finishes: list[FinishedMatch] = []
         self.messages: list[Message] = []
-        self._before = slots
+        self._before = served
         self._context_of = context_of
         self._topics = topics
         self._disk_fault = disk_fault
@@ -66,7 +66,7 @@ class Draft:
                 self._show_fault(name, refusal, always=True)
             reply = refused(request, refusal)
         elif envelope.id is not None:
-            reply = Reply(envelope.id, True, self._slot(name).state.seq, guest=envelope.guest)
+            reply = Reply(envelope.id, True, self._current(name).state.seq, guest=envelope.guest)
         else:
             return
         self.messages.append(Message(self._topics.reply(name, request.device), encode(reply)))
@@ -76,20 +76,20 @@ class Draft:
         if refusal := self._attempt(name, tick, always=False):
             self._show_fault(name, refusal, always=False)
 
-    def _slot(self, name: str) -> Slot:
-        return self.slots.get(name) or self._before[name]
+    def _current(self, name: str) -> ServedTable:
+        return self.served.get(name) or self._before[name]
 
     def _attempt(
         self, name: str, act: Callable[[Table, Context], Step], always: bool = True
     ) -> Refusal | None:
-        table, context = self._slot(name).table, self._context_of(name)
+        table, context = self._current(name).table, self._context_of(name)
         try:
             step = act(table, context)
-            record = step.table.record
-            must_store = record != table.record
+            record = step.table.saved
+            must_store = record != table.saved
             if must_store and self._disk_fault:
                 raise Refusal("storage", f"Not saved: {self._disk_fault}")
-            events = [Message(self._topics.events(name), encode(each)) for each in step.events]
+            events = [Message(self._topics.events(name), encode(each)) for each in events_of(step)]
             self._show(name, step.table, context, always)
         except Refusal as refusal:
             return refusal
@@ -102,26 +102,26 @@ class Draft:
         if must_store:
             self.records[name] = record
         if step.finished:
-            self.finishes.append(Finish(name, record.turn, step.finished))
+            self.finishes.append(FinishedMatch(name, record.turn, step.finished))
         return None
 
     def _show(self, name: str, table: Table, context: Context, always: bool) -> None:
-        shown = self._slot(name).state
+        shown = self._current(name).state
         state = state_of(table, context, shown.engine, shown.seq + 1)
         if always or replace(state, seq=shown.seq) != shown:
             self.messages.append(Message(self._topics.state(name), encode(state), True))
             shown = state
-        self.slots[name] = Slot(table, shown, next_due(table, context.house.settings))
+        self.served[name] = ServedTable(table, shown, next_due(table, context.config.settings))
 
     def _show_fault(self, name: str, refusal: Refusal, always: bool) -> None:
         """Those who play by buttons see no replies, so the displays must say it."""
-        table, context = self._slot(name).table, self._context_of(name)
+        table, context = self._current(name).table, self._context_of(name)
         notice = Notice(_NOTICE_KINDS.get(refusal.code, "game"), plain(refusal.message)[:200])
         if notice != table.notice:
             log.error("table %s: %s", name, notice.text, exc_info=refusal.__cause__)
         self._show(name, replace(table, notice=notice), context, always)
-        slot = self.slots[name]
-        self.slots[name] = slot._replace(due=max(slot.due, context.now + RETRY_SECONDS))
+        served = self.served[name]
+        self.served[name] = served._replace(due=max(served.due, context.now + RETRY_SECONDS))
 
 
 def refused(request: Request, refusal: Refusal) -> Reply:

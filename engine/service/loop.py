@@ -4,11 +4,12 @@ import logging
 import time
 from collections.abc import Callable, Iterable, Mapping
 
-from glowboard.engine.service.admission import Gate, Request
-from glowboard.engine.service.ownership import Rivals
-from glowboard.engine.service.tables import Hall
+from glowboard.engine.service.admission import Admission, Request
+from glowboard.engine.service.ownership import Ownership
+from glowboard.engine.service.settings import EngineSettings
+from glowboard.engine.service.tables import Tables
 from glowboard.engine.store.writer import Store
-from glowboard.engine.table.settings import EngineSettings, House
+from glowboard.engine.table.settings import TableConfig
 from glowboard.games.library import Library, describe
 from glowboard.protocol.announcer import Announcer
 from glowboard.protocol.broker import BrokerSettings
@@ -27,97 +28,97 @@ class Service:
         self,
         broker: BrokerSettings,
         settings: EngineSettings,
-        houses: Mapping[str, House],
+        configs: Mapping[str, TableConfig],
         library: Library,
         store: Store,
     ) -> None:
         now = time.monotonic()
         self._id = settings.id
         self._topics = topics = Topics(broker.prefix)
-        self._hall = Hall(self._id, houses, library, store, topics, now)
-        self._gate = Gate(settings)
-        catalog = Catalog(tuple(houses), tuple(map(describe, library.available())))
+        self._tables = Tables(self._id, configs, library, store, topics, now)
+        self._admission = Admission(settings)
+        catalog = Catalog(tuple(configs), tuple(map(describe, library.available())))
         self._catalog = Message(topics.catalog(self._id), encode(catalog), True)
         self._announcer = Announcer(
             topics.engine(self._id), f"an engine called '{self._id}'", Presence(online=True), now
         )
-        self._rivals = Rivals(houses, self._announcer)
+        self._ownership = Ownership(configs, self._announcer)
         filters = [topics.device(ANY), topics.engine(ANY), topics.catalog(ANY)]
-        filters += [topics.input(name, ANY) for name in houses]
+        filters += [topics.input(name, ANY) for name in configs]
         client_id = f"{self._id}-{self._announcer.instance}"
-        self._link = Link(broker, client_id, filters, self._announcer.will, self._greet)
-        self._tables = ", ".join(houses) if len(houses) <= 5 else f"{len(houses)} tables"
+        self._link = Link(broker, client_id, filters, self._announcer.will, self._on_connect)
+        self._table_names = ", ".join(configs) if len(configs) <= 5 else f"{len(configs)} tables"
         self._next_tick = now
-        self._moved: set[str] = set()
-        self._stirred: set[str] = set()
+        self._changed_devices: set[str] = set()
+        self._tables_to_tick: set[str] = set()
 
     def run(self, running: Callable[[], bool]) -> None:
         try:
             while running():
-                self._turn(self._link.poll(TICK_SECONDS))
+                self._handle(self._link.poll(TICK_SECONDS))
         finally:
             self._link.close(self._announcer.will)
 
-    def _turn(self, messages: list[Message]) -> None:
+    def _handle(self, messages: list[Message]) -> None:
         now = time.monotonic()
         requests: list[Request] = []
         must_repeat = False
         for message in messages:
             route = self._topics.route(message.topic)
             if route.kind == "input":
-                wanted = route.table in self._hall and not message.retained
+                wanted = route.table in self._tables and not message.retained
                 if wanted and (
-                    found := self._gate.admit(route.table, route.id, message.payload, now)
+                    found := self._admission.admit(route.table, route.id, message.payload, now)
                 ):
                     requests.append(found)
             elif route.kind == "device":
                 self._hear_device(route.id, message.payload, now)
             elif route.kind in ("engine", "catalog"):
                 must_repeat |= self._hear_engine(route, message, now)
-        ticks = self._keep_time(now) if now >= self._next_tick and self._link.connected else ()
+        ticks = self._run_timers(now) if now >= self._next_tick and self._link.connected else ()
         if requests or ticks:
-            self._publish(self._hall.serve(requests, ticks, now))
+            self._publish(self._tables.serve(requests, ticks, now))
         if must_repeat:
-            self._introduce(now)
+            self._publish_everything(now)
 
     def _hear_device(self, device: str, payload: bytes, now: float) -> None:
-        roster = self._hall.roster
+        roster = self._tables.roster
         before = roster.presence(device)
         if roster.hear(device, payload, now):
-            self._moved.add(device)
+            self._changed_devices.add(device)
             for presence in (before, roster.presence(device)):
-                self._stirred.update(presence.tables if presence else ())
+                self._tables_to_tick.update(presence.tables if presence else ())
             self._next_tick = now
 
     def _hear_engine(self, route: Route, message: Message, now: float) -> bool:
         if route.id != self._id:
-            return self._rivals.must_repeat(route, message, now)
+            return self._ownership.must_repeat(route, message, now)
         return route.kind == "engine" and self._announcer.must_repeat(message, now)
 
-    def _keep_time(self, now: float) -> set[str]:
+    def _run_timers(self, now: float) -> set[str]:
         """Do the periodic chores, and return the tables that need a tick."""
         self._next_tick = now + TICK_SECONDS
-        self._gate.forget_idle(now)
+        self._admission.forget_idle(now)
         self._announcer.check_echo(now)
         if self._announcer.is_due(now):
             self._publish([self._presence(now)])
-        ticks, moved = self._stirred, self._moved
-        self._stirred, self._moved = set(), set()
-        for device, presence in self._hall.roster.expire(now).items():
+        ticks, moved = self._tables_to_tick, self._changed_devices
+        self._tables_to_tick, self._changed_devices = set(), set()
+        for device, presence in self._tables.roster.expire(now).items():
             moved.add(device)
             ticks.update(presence.tables)
-        ticks.update(self._hall.due(now), self._hall.seating(moved) if moved else ())
+        ticks.update(self._tables.due(now), self._tables.seating(moved) if moved else ())
         return ticks
 
-    def _greet(self) -> None:
+    def _on_connect(self) -> None:
         now = time.monotonic()
-        self._hall.roster.doubt(now)
+        self._tables.roster.expect_heartbeats(now)
         self._announcer.expect_echo(now)
-        self._introduce(now)
-        log.info("serving %s on %s", self._tables, self._link.address)
+        self._publish_everything(now)
+        log.info("serving %s on %s", self._table_names, self._link.address)
 
-    def _introduce(self, now: float) -> None:
-        self._publish([self._presence(now), self._catalog, *self._hall.states()])
+    def _publish_everything(self, now: float) -> None:
+        self._publish([self._presence(now), self._catalog, *self._tables.states()])
 
     def _presence(self, now: float) -> Message:
         return Message(self._announcer.topic, self._announcer.beat(now), True)

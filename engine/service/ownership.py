@@ -8,10 +8,10 @@ from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import Catalog, Presence, decode
 from glowboard.protocol.topics import Route
 
-MAX_RIVALS = 100
+MAX_OTHER_ENGINES = 100
 
 
-class Rivals:
+class Ownership:
     def __init__(self, tables: Collection[str], announcer: Announcer) -> None:
         self._tables = tables
         self._announcer = announcer
@@ -23,7 +23,7 @@ class Rivals:
             self._contested.pop(route.id, None)
             catalog = decode(message.payload, Catalog)
             ours = [name for name in catalog.tables if name in self._tables] if catalog else []
-            if ours and len(self._contested) < MAX_RIVALS:
+            if ours and len(self._contested) < MAX_OTHER_ENGINES:
                 self._contested[route.id] = ours[0]
         if message.retained or route.id not in self._contested:
             return False

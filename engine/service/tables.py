@@ -7,12 +7,12 @@ from functools import partial
 from msgspec.structs import replace
 
 from glowboard.engine.service.admission import Request
-from glowboard.engine.service.batch import Draft, Slot, refused
+from glowboard.engine.service.batch import Batch, ServedTable, refused
 from glowboard.engine.store.writer import StorageError, Store
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.restore import open_table
-from glowboard.engine.table.settings import House
+from glowboard.engine.table.settings import TableConfig
 from glowboard.engine.table.timers import next_due
 from glowboard.engine.table.view import state_of
 from glowboard.games.library import Library
@@ -26,32 +26,32 @@ from glowboard.protocol.topics import Topics
 log = logging.getLogger(__name__)
 
 
-class Hall:
+class Tables:
     def __init__(
         self,
         engine_id: str,
-        houses: Mapping[str, House],
+        configs: Mapping[str, TableConfig],
         library: Library,
         store: Store,
         topics: Topics,
         now: float,
     ) -> None:
         self.roster = Roster(now)
-        self._houses = houses
+        self._configs = configs
         self._library = library
         self._store = store
         self._topics = topics
-        self._slots: dict[str, Slot] = {}
+        self._served: dict[str, ServedTable] = {}
         changed = {}
-        for name, house in houses.items():
+        for name, config in configs.items():
             context, record = self._context(now, name), store.records.pop(name, None)
             table = open_table(record, context)
             if table.notice:
                 log.warning("table %s: %s", name, table.notice.text)
-            if table.record != record:
-                changed[name] = table.record
+            if table.saved != record:
+                changed[name] = table.saved
             state = state_of(table, context, engine_id, seq=0)
-            self._slots[name] = Slot(table, state, next_due(table, house.settings))
+            self._served[name] = ServedTable(table, state, next_due(table, config.settings))
         try:
             if changed:
                 store.save(changed)
@@ -59,26 +59,26 @@ class Hall:
             raise UserError(f"cannot write to {store.path}: {error}") from None
 
     def __contains__(self, table: str) -> bool:
-        return table in self._slots
+        return table in self._served
 
     def states(self) -> list[Message]:
         """Every table's state, to publish again."""
         messages = []
-        for name, slot in self._slots.items():
-            state = replace(slot.state, seq=slot.state.seq + 1)
-            self._slots[name] = slot._replace(state=state)
+        for name, served in self._served.items():
+            state = replace(served.state, seq=served.state.seq + 1)
+            self._served[name] = served._replace(state=state)
             messages.append(Message(self._topics.state(name), encode(state), True))
         return messages
 
     def due(self, now: float) -> list[str]:
-        return [name for name, slot in self._slots.items() if slot.due <= now]
+        return [name for name, served in self._served.items() if served.due <= now]
 
     def seating(self, devices: Collection[str]) -> list[str]:
         """The tables at which one of these devices plays a computer seat."""
         return [
             name
-            for name, slot in self._slots.items()
-            for seat in slot.table.match.seats
+            for name, served in self._served.items()
+            for seat in served.table.match.seats
             if seat.device in devices and seat.is_computer
         ]
 
@@ -99,32 +99,32 @@ class Hall:
     def _commit(
         self, requests: Sequence[Request], ticks: Sequence[str], now: float
     ) -> list[Message]:
-        draft = self._draft(requests, ticks, now, None)
-        if draft.records:
+        batch = self._work_out(requests, ticks, now, None)
+        if batch.records:
             try:
-                self._store.save(draft.records, draft.finishes)
+                self._store.save(batch.records, batch.finishes)
             except StorageError as error:
-                draft = self._draft(requests, ticks, now, str(error))
-        self._slots.update(draft.slots)
-        return draft.messages
+                batch = self._work_out(requests, ticks, now, str(error))
+        self._served.update(batch.served)
+        return batch.messages
 
-    def _draft(
+    def _work_out(
         self, requests: Sequence[Request], ticks: Sequence[str], now: float, fault: str | None
-    ) -> Draft:
-        draft = Draft(self._slots, partial(self._context, now), self._topics, fault)
+    ) -> Batch:
+        batch = Batch(self._served, partial(self._context, now), self._topics, fault)
         for request in requests:
-            draft.answer(request)
+            batch.answer(request)
         for name in ticks:
-            draft.tick(name)
-        return draft
+            batch.tick(name)
+        return batch
 
     def _stats(self, request: Request, question: Stats, now: float) -> Message:
-        name, slot = request.table, self._slots[request.table]
+        name, served = request.table, self._served[request.table]
         try:
-            step = apply(slot.table, question, request.sender, self._context(now, name))
+            step = apply(served.table, question, request.sender, self._context(now, name))
             rows = tuple(self._store.stats(name))
-            self._slots[name] = slot._replace(table=step.table)
-            reply = Reply(question.id, True, slot.state.seq, guest=question.guest, stats=rows)
+            self._served[name] = served._replace(table=step.table)
+            reply = Reply(question.id, True, served.state.seq, guest=question.guest, stats=rows)
         except StorageError as error:
             reply = refused(request, Refusal("storage", str(error)))
         except Refusal as refusal:
@@ -132,4 +132,4 @@ class Hall:
         return Message(self._topics.reply(name, request.device), encode(reply))
 
     def _context(self, now: float, name: str) -> Context:
-        return Context(self._houses[name], self._library, self.roster, now)
+        return Context(self._configs[name], self._library, self.roster, now)

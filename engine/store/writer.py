@@ -12,7 +12,8 @@ from typing import NamedTuple
 import msgspec
 
 from glowboard.engine.store import database, history
-from glowboard.engine.table.match import Match, Record, Seat
+from glowboard.engine.store.records import TableRecord
+from glowboard.engine.table.match import SavedTable, Seat, TableMatch
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import StatsRow, encode
 
@@ -23,12 +24,12 @@ class StorageError(Exception):
     """The disk refused. The message is short enough for a display."""
 
 
-class Finish(NamedTuple):
+class FinishedMatch(NamedTuple):
     """A game that ended at a table on a turn."""
 
     table: str
     turn: int
-    match: Match
+    match: TableMatch
 
 
 class Store:
@@ -49,7 +50,9 @@ class Store:
         self._disconnect()
         os.close(self._lock)
 
-    def save(self, records: Mapping[str, Record], finishes: Sequence[Finish] = ()) -> None:
+    def save(
+        self, records: Mapping[str, SavedTable], finishes: Sequence[FinishedMatch] = ()
+    ) -> None:
         """Commit all of it or none of it."""
         try:
             connection = self._connect()
@@ -57,7 +60,7 @@ class Store:
             connection.executemany(
                 "INSERT INTO tables VALUES (?, ?) "
                 "ON CONFLICT (name) DO UPDATE SET record = excluded.record",
-                [(name, encode(record).decode()) for name, record in records.items()],
+                [(name, _encoded(record)) for name, record in records.items()],
             )
             if finishes:
                 connection.executemany(
@@ -125,7 +128,7 @@ def _lock(folder: Path) -> int:
     return descriptor
 
 
-def _read_records(path: Path) -> dict[str, Record]:
+def _read_records(path: Path) -> dict[str, SavedTable]:
     """Check the whole file before anything is written to it."""
     connection = database.open_for_reading(path)
     if connection is None:
@@ -136,12 +139,21 @@ def _read_records(path: Path) -> dict[str, Record]:
             if verdict != "ok":
                 raise database.damaged(path, verdict.splitlines()[-1])
             rows = connection.execute("SELECT name, record FROM tables")
-            return {name: msgspec.json.decode(record, type=Record) for name, record in rows}
+            return {name: _decoded(record) for name, record in rows}
     except (sqlite3.Error, msgspec.MsgspecError) as error:
         raise database.damaged(path, error) from None
 
 
-def _game_row(finish: Finish) -> tuple[object, ...]:
+def _encoded(saved: SavedTable) -> str:
+    return encode(msgspec.convert(saved, TableRecord, from_attributes=True)).decode()
+
+
+def _decoded(text: str) -> SavedTable:
+    record = msgspec.json.decode(text, type=TableRecord)
+    return msgspec.convert(record, SavedTable, from_attributes=True)
+
+
+def _game_row(finish: FinishedMatch) -> tuple[object, ...]:
     match = finish.match
     assert match.result is not None
     return (

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from glowboard.engine.table.settings import House
+from glowboard.engine.table.settings import TableConfig
 from glowboard.games.library import Library
 from glowboard.protocol.messages import Presence
 from glowboard.protocol.roster import Roster
@@ -11,19 +11,19 @@ from glowboard.protocol.roster import Roster
 class Context(NamedTuple):
     """`now` is in monotonic seconds, so a wall clock that jumps changes nothing."""
 
-    house: House
+    config: TableConfig
     library: Library
     roster: Roster
     now: float
 
     def is_control(self, sender: str) -> bool:
-        return sender in self.house.controls
+        return sender in self.config.controls
 
     def ais(self, game: str) -> dict[str, Presence]:
         """The online AIs that offer the game at this table."""
         return {
             device: presence
-            for device, presence in self.roster.serving(self.house.table)
+            for device, presence in self.roster.serving(self.config.table)
             if presence.role == "ai" and game in presence.games
         }
 
@@ -33,5 +33,5 @@ class Context(NamedTuple):
         return min(ais, key=lambda device: level not in ais[device].levels, default=None)
 
     def phone_gateways(self) -> list[str]:
-        serving = self.roster.serving(self.house.table)
+        serving = self.roster.serving(self.config.table)
         return [device for device, presence in serving if presence.phone]

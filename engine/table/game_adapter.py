@@ -1,7 +1,4 @@
-"""A position with all that the table needs from its game, worked out once per move.
-
-This is the only place where the engine calls a game, so a plug-in that raises is caught here.
-"""
+"""The one place where the engine calls a game, and so where a game's faults are caught."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
@@ -19,23 +16,25 @@ from glowboard.protocol.state import BACK, Board, Highlight, Options, Piece, Res
 Picks = tuple[str, ...]
 
 
-class Trail(NamedTuple):
+class Ply(NamedTuple):
     """A position and how it came about, linked to the one `before` so that undo replays nothing.
 
     `mover` is the side that made the last move, and `latest` holds the cells of each side's.
     """
 
     position: Any
-    before: "Trail | None" = None
+    before: "Ply | None" = None
     mover: int = 0
     latest: tuple[Picks, Picks] = ((), ())
     last_move: str | None = None
 
 
-class Situation(Struct, frozen=True):
+class GamePosition(Struct, frozen=True):
+    """A position with all that the table needs from its game, worked out once per move."""
+
     game: AnyGame
     first: SeatNumber
-    trail: Trail
+    ply: Ply
     to_move: SeatNumber
     result: Result | None
     moves: Mapping[str, Any]
@@ -47,17 +46,17 @@ class Situation(Struct, frozen=True):
 
     def movers(self) -> Iterator[SeatNumber]:
         """The seat that made each move, the latest first."""
-        trail = self.trail
-        while trail.before is not None:
-            yield seat_of(trail.mover, self.first)
-            trail = trail.before
+        ply = self.ply
+        while ply.before is not None:
+            yield seat_of(ply.mover, self.first)
+            ply = ply.before
 
-    def rewound(self, count: int) -> "Situation":
-        trail = self.trail
+    def rewound(self, count: int) -> "GamePosition":
+        ply = self.ply
         for _ in range(count):
-            trail = trail.before or trail
-        with _blaming(self.game.id):
-            return _survey(self.game, self.first, trail)
+            ply = ply.before or ply
+        with _reporting_faults(self.game.id):
+            return _position_at(self.game, self.first, ply)
 
     def choices(self, picked: Picks) -> Picks:
         if not picked:
@@ -66,7 +65,7 @@ class Situation(Struct, frozen=True):
         onward = (path[depth] for path in self.paths if path[:depth] == picked)
         return (*_in_cursor_order(self.game, onward), BACK)
 
-    def objection(self, pick: str) -> str:
+    def why_not(self, pick: str) -> str:
         """Why a pick that is not among the choices cannot be made."""
         index = cell_indices(self.board.width, self.board.height).get(pick)
         if index is None:
@@ -79,37 +78,39 @@ class Situation(Struct, frozen=True):
         """The move as its game spells it, or a `Refusal`."""
         if text in self.moves:
             return text
-        with _blaming(self.game.id):
-            return self.game.move_text(find_move(self.game, self.trail.position, text))
+        with _reporting_faults(self.game.id):
+            return self.game.move_text(find_move(self.game, self.ply.position, text))
 
     def describe(self, text: str) -> tuple[str, Picks]:
         """A legal move in words, and the cells that it touches."""
-        with _blaming(self.game.id):
-            position, move = self.trail.position, self.moves[text]
+        with _reporting_faults(self.game.id):
+            position, move = self.ply.position, self.moves[text]
             cells = _cells_among(self.game, self.game.picks(position, move))
             return self.game.describe_move(position, move), cells
 
-    def after(self, text: str) -> "Situation":
-        with _blaming(self.game.id):
-            return _survey(self.game, self.first, _extend(self.game, self.trail, self.moves[text]))
+    def after(self, text: str) -> "GamePosition":
+        with _reporting_faults(self.game.id):
+            return _position_at(
+                self.game, self.first, _extend(self.game, self.ply, self.moves[text])
+            )
 
 
 def set_up(
     library: Library, game_id: str, options: Options, first: SeatNumber, moves: Iterable[str] = ()
-) -> tuple[Situation, tuple[str, ...]]:
-    """The situation after some moves, and those moves as the game spells them."""
-    with _blaming(game_id):
+) -> tuple[GamePosition, tuple[str, ...]]:
+    """The position after some moves, and those moves as the game spells them."""
+    with _reporting_faults(game_id):
         game = library.create(game_id, options)
-        trail, spelled = Trail(game.start()), []
+        ply, spelled = Ply(game.start()), []
         for text in moves:
-            move = find_move(game, trail.position, text)
+            move = find_move(game, ply.position, text)
             spelled.append(game.move_text(move))
-            trail = _extend(game, trail, move)
-        return _survey(game, first, trail), tuple(spelled)
+            ply = _extend(game, ply, move)
+        return _position_at(game, first, ply), tuple(spelled)
 
 
 @contextmanager
-def _blaming(game_id: str) -> Iterator[None]:
+def _reporting_faults(game_id: str) -> Iterator[None]:
     try:
         yield
     except Refusal:
@@ -118,21 +119,21 @@ def _blaming(game_id: str) -> Iterator[None]:
         raise Refusal("game_error", f"{game_id} failed: {type(error).__name__}: {error}") from error
 
 
-def _extend(game: AnyGame, trail: Trail, move: Any) -> Trail:
-    position = trail.position
+def _extend(game: AnyGame, ply: Ply, move: Any) -> Ply:
+    position = ply.position
     side = game.to_move(position)
     cells = _cells_among(game, game.picks(position, move))
-    return Trail(
+    return Ply(
         game.play(position, move),
-        trail,
+        ply,
         side,
-        (trail.latest[0], cells) if side else (cells, trail.latest[1]),
+        (ply.latest[0], cells) if side else (cells, ply.latest[1]),
         game.describe_move(position, move),
     )
 
 
-def _survey(game: AnyGame, first: SeatNumber, trail: Trail) -> Situation:
-    position = trail.position
+def _position_at(game: AnyGame, first: SeatNumber, ply: Ply) -> GamePosition:
+    position = ply.position
     outcome = game.outcome(position)
     result, moves = None, {}
     if outcome is None:
@@ -144,10 +145,10 @@ def _survey(game: AnyGame, first: SeatNumber, trail: Trail) -> Situation:
         result = Result(winner, outcome.reason, tuple(map(game.cell_name, outcome.line)))
     paths = {tuple(game.picks(position, move)): text for text, move in moves.items()}
     board = board_of(game, position, first)
-    return Situation(
+    return GamePosition(
         game=game,
         first=first,
-        trail=trail,
+        ply=ply,
         to_move=seat_of(game.to_move(position), first),
         result=result,
         moves=moves,
@@ -155,21 +156,21 @@ def _survey(game: AnyGame, first: SeatNumber, trail: Trail) -> Situation:
         first_picks=_in_cursor_order(game, [path[0] for path in paths]),
         board=board,
         pieces=_pieces(game, board),
-        highlights=_highlights(game, first, trail, result),
+        highlights=_highlights(game, first, ply, result),
     )
 
 
 def _highlights(
-    game: AnyGame, first: SeatNumber, trail: Trail, result: Result | None
+    game: AnyGame, first: SeatNumber, ply: Ply, result: Result | None
 ) -> tuple[Highlight, ...]:
     # The newer move comes last, so that it is drawn on top.
     rgb = game.last_move_rgb or (None, None)
     marks = [
         Highlight(cell, "last_move", seat_of(side, first), rgb[side])
-        for side in (1 - trail.mover, trail.mover)
-        for cell in trail.latest[side]
+        for side in (1 - ply.mover, ply.mover)
+        for cell in ply.latest[side]
     ]
-    marks += [Highlight(game.cell_name(at), kind) for at, kind in game.highlights(trail.position)]
+    marks += [Highlight(game.cell_name(at), kind) for at, kind in game.highlights(ply.position)]
     if result:
         marks += [Highlight(cell, "win", result.winner) for cell in result.line]
     return tuple(marks)

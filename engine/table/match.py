@@ -1,4 +1,4 @@
-"""The part of a table that is stored. Every later release must read these fields."""
+"""A match and its seats: the part of a table that survives a restart."""
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -9,7 +9,7 @@ from glowboard.protocol.state import Color, Level, Options, Phase, Result, SeatN
 SEATS: tuple[SeatNumber, SeatNumber] = (1, 2)
 
 
-class Seat(Struct, frozen=True, omit_defaults=True):
+class Seat(Struct, frozen=True):
     """`assigned` marks a computer seat whose AI the engine chose, and may choose again."""
 
     name: str
@@ -33,7 +33,7 @@ class Seat(Struct, frozen=True, omit_defaults=True):
         return self.kind == "human" and self.device is not None
 
 
-class Choices(Struct, frozen=True):
+class MatchSetup(Struct, frozen=True):
     """What was chosen in the welcome menu."""
 
     game: str
@@ -44,7 +44,7 @@ class Choices(Struct, frozen=True):
     level: Level
 
 
-class Match(Struct, frozen=True, omit_defaults=True):
+class TableMatch(Struct, frozen=True):
     """A match and its current game. In `setup`, `choosing` is picking a colour."""
 
     phase: Phase
@@ -71,18 +71,18 @@ class Match(Struct, frozen=True, omit_defaults=True):
     def seat(self, number: SeatNumber) -> Seat:
         return self.seats[number - 1]
 
-    def with_seat(self, number: SeatNumber, seat: Seat) -> "Match":
+    def with_seat(self, number: SeatNumber, seat: Seat) -> "TableMatch":
         return replace(self, seats=(seat, self.seats[1]) if number == 1 else (self.seats[0], seat))
 
 
-class Record(Struct, frozen=True, omit_defaults=True):
-    """`configured` is what the settings said when `choices` were made: new settings win.
+class SavedTable(Struct, frozen=True):
+    """`configured_setup` is what the settings said when `match_setup` was chosen: new settings win.
 
-    `shelved` holds unfinished matches whose game is not installed at present.
+    `set_aside` holds unfinished matches whose game is not installed at present.
     """
 
     turn: int
-    match: Match
-    choices: Choices
-    configured: Choices
-    shelved: tuple[Match, ...] = ()
+    match: TableMatch
+    match_setup: MatchSetup
+    configured_setup: MatchSetup
+    set_aside: tuple[TableMatch, ...] = ()

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 from glowboard.engine.table import seats
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.game_adapter import set_up
-from glowboard.engine.table.match import Match, Seat
+from glowboard.engine.table.match import Seat, TableMatch
 from glowboard.engine.table.phases import start_match
 from glowboard.engine.table.table import Step, Table
 from glowboard.games.library import options_of
@@ -17,25 +17,25 @@ from glowboard.protocol.state import SeatNumber
 
 def new_match(table: Table, request: NewMatch, sender: str, context: Context) -> Step:
     seats.require_manager(table.match, sender, context)
-    settings = context.house.settings
+    settings = context.config.settings
     game = settings.game if request.game is None else request.game
     options = request.options
     if options is None:
         options = settings.options if game == settings.game else {}
     first = request.first or settings.first
-    situation, moves = set_up(context.library, game, options, first, request.moves or ())
-    if situation.result:
+    position, moves = set_up(context.library, game, options, first, request.moves or ())
+    if position.result:
         raise Refusal("illegal_move", "the opening ends the game")
-    match = Match(
+    match = TableMatch(
         phase="playing",
         seats=_line_up(table, request.players or (NewPlayer(), NewPlayer()), sender, context),
         game=game,
-        options=options_of(situation.game),
+        options=options_of(position.game),
         games=request.games or settings.games,
         first=first,
         moves=moves,
     )
-    return start_match(table, seats.require_ais(match, context), situation, context)
+    return start_match(table, seats.require_ais(match, context), position, context)
 
 
 def _line_up(
@@ -68,8 +68,8 @@ def _seat(
             raise Refusal("seat_taken", f"{old.name} has seat {number}")
     color = player.color or seats.DEFAULT_COLORS[number - 1]
     device = None if player.device is UNSET else player.device
-    by_default = number in context.house.choices.computers and device is None
+    by_default = number in context.config.match_setup.computers and device is None
     if player.kind == "computer" or (player.kind is None and by_default):
-        seat = seats.computer_seat(color, player.level or context.house.settings.level)
+        seat = seats.computer_seat(color, player.level or context.config.settings.level)
         return replace(seat, name=player.name or seat.name, device=device, assigned=not device)
-    return Seat(player.name or context.house.name(number), color, device=device)
+    return Seat(player.name or context.config.name(number), color, device=device)

@@ -4,48 +4,48 @@ from msgspec.structs import replace
 
 from glowboard.engine.table import phases, seats
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.game_adapter import Situation, set_up
-from glowboard.engine.table.match import Choices, Match, Record, Seat
+from glowboard.engine.table.game_adapter import GamePosition, set_up
+from glowboard.engine.table.match import MatchSetup, SavedTable, Seat, TableMatch
 from glowboard.engine.table.table import Table
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Notice, SeatNumber
 
 
-def open_table(record: Record | None, context: Context) -> Table:
-    """A match whose game is gone is shelved, and comes back to an idle table when it returns."""
-    house = context.house
-    if record is None:
+def open_table(saved: SavedTable | None, context: Context) -> Table:
+    """A match whose game is gone is set_aside, and comes back to an idle table when it returns."""
+    config = context.config
+    if saved is None:
         unseated = Seat("", seats.DEFAULT_COLORS[0]), Seat("", seats.DEFAULT_COLORS[1])
-        match, _ = phases.waiting_match(house.choices, unseated, context)
-        record = Record(0, match, house.choices, house.choices)
-    choices = _usable_choices(record, context)
-    stored = _renamed(record.match, context)
-    shelved, trouble = list(record.shelved), house.trouble
+        match, _ = phases.waiting_match(config.match_setup, unseated, context)
+        saved = SavedTable(0, match, config.match_setup, config.match_setup)
+    setup = _usable_setup(saved, context)
+    stored = _renamed(saved.match, context)
+    set_aside, trouble = list(saved.set_aside), config.game_fault
 
     # The first of these that can be rebuilt is the one that the table shows.
-    candidates = [stored] if stored.is_running else [*reversed(shelved), stored]
+    candidates = [stored] if stored.is_running else [*reversed(set_aside), stored]
     for match in candidates:
-        if match is stored and _is_outdated_offer(stored, record.choices, choices):
+        if match is stored and _is_outdated_offer(stored, saved.match_setup, setup):
             continue
         try:
-            situation = _rebuild(match, context)
+            position = _rebuild(match, context)
         except Refusal as refusal:
             if match.is_running:
                 trouble = f"Cannot resume {match.game}: {refusal.message}"
-                shelved += [match] if match is stored else []
+                set_aside += [match] if match is stored else []
             continue
-        shelved = [each for each in shelved if each is not match]
+        set_aside = [each for each in set_aside if each is not match]
         break
     else:
-        match, situation = phases.waiting_match(choices, stored.seats, context)
+        match, position = phases.waiting_match(setup, stored.seats, context)
 
     table = Table(
-        turn=record.turn if match is stored else record.turn + 1,
+        turn=saved.turn if match is stored else saved.turn + 1,
         match=match,
-        choices=choices,
-        configured=house.choices,
-        shelved=tuple(shelved),
-        situation=situation,
+        match_setup=setup,
+        configured_setup=config.match_setup,
+        set_aside=tuple(set_aside),
+        position=position,
         notice=Notice("game", trouble) if trouble else None,
         active_at=context.now,
         turn_at=context.now,
@@ -54,22 +54,22 @@ def open_table(record: Record | None, context: Context) -> Table:
     return phases.with_home_menu(table)
 
 
-def _usable_choices(record: Record, context: Context) -> Choices:
-    choices = record.choices
-    if record.configured != context.house.choices:
-        return context.house.choices
+def _usable_setup(saved: SavedTable, context: Context) -> MatchSetup:
+    setup = saved.match_setup
+    if saved.configured_setup != context.config.match_setup:
+        return context.config.match_setup
     try:
-        set_up(context.library, choices.game, choices.options, choices.first)
+        set_up(context.library, setup.game, setup.options, setup.first)
     except Refusal:
-        return context.house.choices
-    return choices
+        return context.config.match_setup
+    return setup
 
 
-def _is_outdated_offer(match: Match, old: Choices, new: Choices) -> bool:
+def _is_outdated_offer(match: TableMatch, old: MatchSetup, new: MatchSetup) -> bool:
     return match.phase in ("welcome", "setup") and old != new
 
 
-def _renamed(match: Match, context: Context) -> Match:
+def _renamed(match: TableMatch, context: Context) -> TableMatch:
     """Before a match, shared seats follow the names in the settings."""
 
     def seat(number: SeatNumber) -> Seat:
@@ -79,8 +79,8 @@ def _renamed(match: Match, context: Context) -> Match:
     return replace(match, seats=(seat(1), seat(2))) if match.phase == "welcome" else match
 
 
-def _rebuild(match: Match, context: Context) -> Situation:
-    situation, _ = set_up(context.library, match.game, match.options, match.first, match.moves)
-    if match.phase == "playing" and situation.result:
+def _rebuild(match: TableMatch, context: Context) -> GamePosition:
+    position, _ = set_up(context.library, match.game, match.options, match.first, match.moves)
+    if match.phase == "playing" and position.result:
         raise Refusal("illegal_move", "its rules have changed")
-    return situation
+    return position

@@ -3,20 +3,21 @@
 from msgspec.structs import replace
 
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.match import SEATS, Match, Seat
+from glowboard.engine.table.match import SEATS, Seat, TableMatch
 from glowboard.engine.table.table import Table
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Join
 from glowboard.protocol.state import COLORS, Color, Level, SeatNumber, other_seat
 
 COMPUTER_NAME = "Computer"
+COMPUTER_SHORT_NAME = "CPU"
 DEFAULT_COLORS: tuple[Color, Color] = ("red", "green")
 SILENCE_SECONDS = 300
 GRACE_SECONDS = 60
 
 
 def shared_seat(number: SeatNumber, before: Seat, context: Context) -> Seat:
-    return Seat(context.house.name(number), before.color, score=before.score)
+    return Seat(context.config.name(number), before.color, score=before.score)
 
 
 def computer_seat(color: Color, level: Level) -> Seat:
@@ -27,11 +28,11 @@ def free_color(taken: Color) -> Color:
     return next(color for color in COLORS if color != taken)
 
 
-def held_by(match: Match, sender: str) -> list[SeatNumber]:
+def held_by(match: TableMatch, sender: str) -> list[SeatNumber]:
     return [number for number in SEATS if match.seat(number).device == sender]
 
 
-def any_held_by_person(match: Match) -> bool:
+def any_held_by_person(match: TableMatch) -> bool:
     return any(seat.is_held_by_person for seat in match.seats)
 
 
@@ -57,21 +58,21 @@ def is_away(seat: Seat, game: str, context: Context) -> bool:
     return has_presence and not context.roster.is_online(seat.device)
 
 
-def may_manage(match: Match, sender: str, context: Context) -> bool:
+def may_manage(match: TableMatch, sender: str, context: Context) -> bool:
     """Whether the sender may start a new match, undo or open the menu."""
     if match.is_running and any_held_by_person(match):
         return context.is_control(sender) or bool(held_by(match, sender))
     return True
 
 
-def require_manager(match: Match, sender: str, context: Context) -> None:
+def require_manager(match: TableMatch, sender: str, context: Context) -> None:
     if not may_manage(match, sender, context):
         raise Refusal("not_allowed", "only the players and the table's own controls can do that")
 
 
 def claim_turn(table: Table, sender: str, context: Context) -> Table:
     """Check that the sender plays the seat to move, freeing it if its holder has lapsed."""
-    match, number = table.match, table.situation.to_move
+    match, number = table.match, table.position.to_move
     seat = match.seat(number)
     if seat.device == sender:
         return table
@@ -106,7 +107,7 @@ def join(table: Table, request: Join, sender: str, context: Context) -> Table:
         raise Refusal("color_taken", f"{neighbour.name} has {request.color}")
     kind = request.kind or seat.kind
     computer = kind == "computer"
-    default_name = COMPUTER_NAME if computer else context.house.name(number)
+    default_name = COMPUTER_NAME if computer else context.config.name(number)
     seat = Seat(
         name=request.name or (seat.name if kind == seat.kind else default_name),
         color=request.color or seat.color,
@@ -131,7 +132,7 @@ def _require_vacant(table: Table, number: SeatNumber, context: Context) -> None:
         raise Refusal("seat_taken", f"{seat.name} has seat {number}")
 
 
-def with_ais(match: Match, context: Context) -> Match:
+def with_ais(match: TableMatch, context: Context) -> TableMatch:
     """Give each computer seat that lacks its AI to an online one, where there is one."""
     for number in SEATS:
         seat = match.seat(number)
@@ -145,7 +146,7 @@ def no_computer(game: str) -> Refusal:
     return Refusal("no_computer", f"no computer player that knows {game} is online")
 
 
-def require_ais(match: Match, context: Context) -> Match:
+def require_ais(match: TableMatch, context: Context) -> TableMatch:
     match = with_ais(match, context)
     if any(seat.is_computer and seat.device is None for seat in match.seats):
         raise no_computer(match.game)

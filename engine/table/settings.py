@@ -1,10 +1,10 @@
-"""The `[engine]` and `[tables.NAME]` settings."""
+"""The `[tables.NAME]` settings, and what they mean once the games are known."""
 
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from glowboard.engine.table.match import Choices
+from glowboard.engine.table.match import MatchSetup
 from glowboard.games.library import Library, options_of
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Id, MatchLength
@@ -15,14 +15,6 @@ from glowboard.protocol.topics import default_device_id
 DEFAULT_GAME = "tictactoe"
 DEFAULT_MATCH_GAMES = 3
 DEFAULT_CONTROLS = ("buttons", "terminal")
-
-Rate = Annotated[int, Meta(ge=1, le=1_000_000)]
-
-
-class EngineSettings(Struct, frozen=True, kw_only=True):
-    id: Id = "engine"
-    sender_inputs_per_second: Rate = 200
-    device_inputs_per_second: Rate = 500
 
 
 class TableSettings(Struct, frozen=True, kw_only=True):
@@ -46,30 +38,30 @@ class TableSettings(Struct, frozen=True, kw_only=True):
                 raise ValueError(f"names: {error}") from None
 
 
-class House(NamedTuple):
-    """A table's settings, resolved. `trouble` says why its configured game is not on offer."""
+class TableConfig(NamedTuple):
+    """A table's settings, resolved. `game_fault` says why its configured game is not on offer."""
 
     table: str
     settings: TableSettings
     controls: frozenset[str]
-    choices: Choices
-    trouble: str | None
+    match_setup: MatchSetup
+    game_fault: str | None
 
     def name(self, seat: SeatNumber) -> str:
         return self.settings.names[seat - 1].strip()
 
 
-def house_rules(table: str, settings: TableSettings, library: Library) -> House:
+def resolve_table(table: str, settings: TableSettings, library: Library) -> TableConfig:
     """Raises `Refusal` for a mistake in the settings, but survives a plug-in that fails."""
-    trouble = None
+    game_fault = None
     try:
         game = library.create(settings.game, settings.options)
     except Refusal as refusal:
         if settings.game not in library.failures():
             raise
-        game, trouble = library.create(DEFAULT_GAME, {}), refusal.message
+        game, game_fault = library.create(DEFAULT_GAME, {}), refusal.message
     usual = game.match_games if settings.games == DEFAULT_MATCH_GAMES else None
-    choices = Choices(
+    match_setup = MatchSetup(
         game=game.id,
         options=options_of(game),
         games=usual or settings.games,
@@ -80,4 +72,4 @@ def house_rules(table: str, settings: TableSettings, library: Library) -> House:
     controls = settings.controls
     if controls is None:
         controls = tuple(default_device_id(name, table) for name in DEFAULT_CONTROLS)
-    return House(table, settings, frozenset(controls), choices, trouble)
+    return TableConfig(table, settings, frozenset(controls), match_setup, game_fault)

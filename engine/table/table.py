@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from glowboard.engine.table.game_adapter import Picks, Situation
-from glowboard.engine.table.match import Choices, Match, Record
+from glowboard.engine.table.game_adapter import GamePosition, Picks
+from glowboard.engine.table.match import MatchSetup, SavedTable, TableMatch
 from glowboard.protocol.messages import Event
 from glowboard.protocol.state import Notice
 
@@ -26,7 +26,7 @@ MenuName = Literal[
 
 
 class OpenMenu(Struct, frozen=True):
-    """`focus` is a label, not an index, so it stays put when other items come and go.
+    """`focus` is an item's id, not an index, so it stays put when other items come and go.
 
     A menu with an `owner` answers only that sender and the table's own controls.
     """
@@ -47,12 +47,12 @@ class Table(Struct, frozen=True, kw_only=True):
     """The first five fields are stored. Cursor and menu steps change only the rest."""
 
     turn: int
-    match: Match
-    choices: Choices
-    configured: Choices
-    shelved: tuple[Match, ...]
+    match: TableMatch
+    match_setup: MatchSetup
+    configured_setup: MatchSetup
+    set_aside: tuple[TableMatch, ...]
 
-    situation: Situation
+    position: GamePosition
     picked: Picks = ()
     cursor: int = 0
     menu: OpenMenu | None = None
@@ -65,16 +65,18 @@ class Table(Struct, frozen=True, kw_only=True):
     holders_heard_at: tuple[float, float]
 
     @property
-    def record(self) -> Record:
-        return Record(self.turn, self.match, self.choices, self.configured, self.shelved)
+    def saved(self) -> SavedTable:
+        return SavedTable(
+            self.turn, self.match, self.match_setup, self.configured_setup, self.set_aside
+        )
 
-    def on_next_turn(self, match: Match, situation: Situation, now: float) -> "Table":
+    def on_next_turn(self, match: TableMatch, position: GamePosition, now: float) -> "Table":
         """The table with a new position, and nothing left over from the old one."""
         return replace(
             self,
             turn=self.turn + 1,
             match=match,
-            situation=situation,
+            position=position,
             picked=(),
             cursor=0,
             hint_wanted=False,
@@ -88,4 +90,4 @@ class Step(NamedTuple):
 
     table: Table
     events: tuple[Event, ...] = ()
-    finished: Match | None = None
+    finished: TableMatch | None = None

@@ -18,7 +18,7 @@ def next_due(table: Table, settings: TableSettings) -> float:
 
 
 def tick(table: Table, context: Context) -> Step:
-    now, settings = context.now, context.house.settings
+    now, settings = context.now, context.config.settings
     if table.match.is_running:
         table = replace(table, match=seats.with_ais(table.match, context))
     if now >= _menu_closes_at(table):

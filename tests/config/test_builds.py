@@ -47,7 +47,7 @@ def signals(wires):
 @pytest.mark.parametrize("build", sorted(path.stem for path in CONFIG.glob("*.toml")))
 def test_every_build_loads_with_the_ai_the_web_and_enough_power(build):
     settings = load(build)
-    assert settings.houses()["main"].trouble is None
+    assert settings.table_configs()["main"].trouble is None
     assert {"ai", "web"} <= settings.devices.keys()
     for section in settings.devices.values():
         if section.type == "neopixel_grid":
@@ -56,8 +56,8 @@ def test_every_build_loads_with_the_ai_the_web_and_enough_power(build):
 
 
 def test_the_pocket_build_plays_the_computer_with_no_choice_of_colour():
-    house = load("pocket").houses()["main"]
-    assert house.choices.computers == (2,) and not house.settings.choose_colors
+    config = load("pocket").table_configs()["main"]
+    assert config.match_setup.computers == (2,) and not config.settings.choose_colors
 
 
 @pytest.mark.parametrize(

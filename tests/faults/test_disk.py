@@ -18,7 +18,7 @@ on_linux = pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="prlimit 
 @pytest.fixture
 def database(tmp_path, table):
     with closing(Store(tmp_path)) as store:
-        store.save({f"table{number}": table.table.record for number in range(100)})
+        store.save({f"table{number}": table.table.saved for number in range(100)})
     return tmp_path / FILE_NAME
 
 
@@ -60,7 +60,7 @@ def test_a_disk_that_refuses_costs_one_move_and_play_goes_on_once_it_is_mended(s
     ("pragma", "cause"), [("query_only = ON", "read-only"), ("max_page_count = 1", "is full")]
 )
 def test_sqlites_refusals_are_put_plainly_and_undo_the_whole_batch(tmp_path, table, pragma, cause):
-    record = table.table.record
+    record = table.table.saved
     with closing(Store(tmp_path)) as store:
         store.save({"main": record})
         store._connection.execute(f"PRAGMA {pragma}")
@@ -94,10 +94,10 @@ def test_an_unusable_database_is_named_and_left_untouched(database, harm, words)
 
 def test_a_database_that_is_deleted_in_use_takes_no_more_moves(tmp_path, table):
     with closing(Store(tmp_path)) as store:
-        store.save({"main": table.table.record})
+        store.save({"main": table.table.saved})
         store.path.unlink()
         with pytest.raises(StorageError, match="gone"):
-            store.save({"main": table.table.record})
+            store.save({"main": table.table.saved})
 
 
 @on_linux

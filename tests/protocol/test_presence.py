@@ -76,7 +76,7 @@ def test_after_a_reconnection_only_those_heard_again_stay_online():
     roster = Roster(now=0)
     for member in ("there", "lost"):
         roster.hear(member, said(), now=0)
-    roster.doubt(now=5)
+    roster.expect_heartbeats(now=5)
     roster.hear("there", said(), now=5)
     assert list(roster.expire(now=35)) == ["lost"]
 

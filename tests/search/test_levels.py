@@ -3,11 +3,11 @@ from random import Random
 
 import pytest
 
-from glowboard.devices.ai.settings import ALGORITHMS
 from glowboard.games.library import Library
 from glowboard.games.notation import replay
 from glowboard.games.tictactoe.rules import Size
 from glowboard.protocol.state import LEVELS
+from glowboard.search import ALGORITHMS
 from glowboard.search.levels import SKILLS, choose_move
 from glowboard.search.tactics import made_sound
 from tests.support.ai import (

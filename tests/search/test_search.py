@@ -4,10 +4,10 @@ from random import Random
 import pytest
 
 from glowboard.devices.ai.algorithms import deepening, mcts
-from glowboard.devices.ai.settings import ALGORITHMS
 from glowboard.games import Budget
 from glowboard.games.notation import replay
 from glowboard.games.tictactoe.rules import Size
+from glowboard.search import ALGORITHMS
 from glowboard.search.algorithms import sound_verdict
 from tests.support.ai import (
     Pebbles,

@@ -5,9 +5,9 @@ import json
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.restore import open_table
-from glowboard.engine.table.settings import TableSettings, house_rules
+from glowboard.engine.table.settings import TableSettings, resolve_table
 from glowboard.engine.table.timers import tick
-from glowboard.engine.table.view import state_of
+from glowboard.engine.table.view import events_of, state_of
 from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import read_input
@@ -23,12 +23,12 @@ class PlayedTable:
         self.finished = []
         self.roster = Roster(self.now)
         self.library = Library(games=plug_ins)
-        self.house = house_rules("main", TableSettings(**settings), self.library)
+        self.config = resolve_table("main", TableSettings(**settings), self.library)
         self.table = open_table(record, self.context)
 
     @property
     def context(self):
-        return Context(self.house, self.library, self.roster, self.now)
+        return Context(self.config, self.library, self.roster, self.now)
 
     @property
     def state(self):
@@ -74,5 +74,5 @@ class PlayedTable:
 
     def _take(self, step):
         self.table = step.table
-        self.events += step.events
+        self.events += events_of(step)
         self.finished += [step.finished] if step.finished else []

@@ -41,8 +41,7 @@ function draw(state) {
 
 function headline(state) {
   const mine = state.players[state.to_move - 1]?.device === model.me;
-  const usual = `${state.players[state.to_move - 1]?.name} to move`;
-  return mine && state.status === usual ? "Your move" : state.status;
+  return mine && state.status_id === "to_move" ? "Your move" : state.status;
 }
 
 /** The board is turned round for a browser that plays the second side alone. */

@@ -37,23 +37,23 @@ def press(
     _require_answer(menu, sender, context)
     if button == "menu":
         in_setup = table.match.phase == "setup"
-        return phases.cancel_setup(table) if in_setup else phases.with_home_menu(table)
+        return phases.cancel_choosing_colors(table) if in_setup else phases.with_home_menu(table)
     page = page_of(table, menu, context)
     index = page.in_focus(menu)
     if button == "ok":
         return page.items[index].action(sender)
-    focus = page.items[(index + (1 if button == "right" else -1)) % len(page.items)].label
+    focus = page.items[(index + (1 if button == "right" else -1)) % len(page.items)].id
     if menu.name in ("pause", "confirm", "wake"):
         menu = replace(menu, closes_at=context.now + MENU_SECONDS)
     return replace(table, menu=replace(menu, focus=focus))
 
 
 def pick(
-    table: Table, menu: OpenMenu, label: str, sender: str, context: Context
+    table: Table, menu: OpenMenu, choice: str, sender: str, context: Context
 ) -> Step | Table | None:
-    """Choose the item with this label; None if there is none."""
+    """Choose the item with this label or id; None if there is none."""
     for item in page_of(table, menu, context).items:
-        if item.label == label:
+        if choice in (item.label, item.id):
             _require_answer(menu, sender, context)
             return item.action(sender)
     return None

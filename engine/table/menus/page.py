@@ -16,15 +16,16 @@ Action = Callable[[str], Step | Table]
 
 
 class Item(NamedTuple):
-    """`action` takes the sender who chose the item."""
+    """`id` is for programs and `label` for people. `action` takes the sender who chose it."""
 
+    id: str
     label: str
     action: Action
     detail: str = ""
 
 
 class Page(NamedTuple):
-    """`opens_on` is the label in focus until someone steps away from it."""
+    """`opens_on` is the id in focus until someone steps away from it."""
 
     title: str
     kind: str
@@ -33,17 +34,21 @@ class Page(NamedTuple):
     seat: SeatNumber | None = None
 
     def in_focus(self, menu: OpenMenu) -> int:
-        labels = [item.label for item in self.items]
-        return next(
-            (labels.index(each) for each in (menu.focus, self.opens_on) if each in labels), 0
-        )
+        ids = [item.id for item in self.items]
+        return next((ids.index(each) for each in (menu.focus, self.opens_on) if each in ids), 0)
 
     def shown(self, menu: OpenMenu) -> Menu:
-        labels = tuple([item.label for item in self.items])
         details = tuple([item.detail for item in self.items])
-        details = details if any(details) else ()
         return Menu(
-            self.title, labels, self.in_focus(menu), self.kind, details, self.seat, menu.owner
+            title=self.title,
+            items=tuple([item.label for item in self.items]),
+            index=self.in_focus(menu),
+            kind=self.kind,
+            details=details if any(details) else (),
+            seat=self.seat,
+            owner=menu.owner,
+            id=menu.name,
+            ids=tuple([item.id for item in self.items]),
         )
 
 

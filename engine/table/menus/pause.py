@@ -12,20 +12,24 @@ def pause_page(table: Table, context: Context) -> Page:
     """The items that apply to whoever opened the menu. Choosing one closes it."""
     owner = (table.menu and table.menu.owner) or ""
     closed = phases.with_home_menu(table)
-    items = [Item("Resume", lambda _: closed)]
+    items = [Item("resume", "Resume", lambda _: closed)]
     if table.match.phase == "playing":
         if play.may_undo(table, owner):
-            items.append(Item("Undo", lambda sender: play.undo(closed, sender, context)))
+            items.append(Item("undo", "Undo", lambda sender: play.undo(closed, sender, context)))
         if play.hint_is_possible(table, context):
-            items.append(Item("Hint", lambda _: play.ask_hint(closed, context)))
+            items.append(Item("hint", "Hint", lambda _: play.ask_hint(closed, context)))
         if play.resigning_seat(table, owner):
-            items.append(Item("Resign", lambda sender: play.resign(closed, sender, context)))
+            items.append(
+                Item("resign", "Resign", lambda sender: play.resign(closed, sender, context))
+            )
     held = [number for number in SEATS if table.match.seat(number).is_held_by_person]
     if held and context.is_control(owner):
-        items.append(Item("Free seats", lambda _: seats.free(closed, held, context)))
+        items.append(Item("free_seats", "Free seats", lambda _: seats.free(closed, held, context)))
     if context.is_control(owner):
         items += phone_items(table, context)
-    items.append(Item("New match", lambda _: open_for(table, "confirm", owner, context)))
+    items.append(
+        Item("new_match", "New match", lambda _: open_for(table, "confirm", owner, context))
+    )
     return Page("Menu", "pause", items)
 
 
@@ -42,4 +46,7 @@ def _stay_or_restart(stay: str, restart: str, table: Table, context: Context) ->
         seats.require_manager(table.match, sender, context)
         return phases.restart(table, context)
 
-    return [Item(stay, lambda _: phases.with_home_menu(table)), Item(restart, start_over)]
+    return [
+        Item("resume", stay, lambda _: phases.with_home_menu(table)),
+        Item("new_match", restart, start_over),
+    ]

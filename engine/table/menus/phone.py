@@ -10,8 +10,6 @@ from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import PhoneCode
 from glowboard.protocol.text import plain
 
-WAITING = "Please wait"
-
 
 def phone_items(table: Table, context: Context) -> list[Item]:
     def open_menu(sender: str) -> Table:
@@ -19,15 +17,15 @@ def phone_items(table: Table, context: Context) -> list[Item]:
             raise Refusal("not_allowed", "only the table's own controls can show the code")
         return open_for(table, "phone", sender, context)
 
-    return [Item("Phone", open_menu)] if context.phone_gateways() else []
+    return [Item("phone", "Phone", open_menu)] if context.phone_gateways() else []
 
 
 def phone_page(table: Table, _context: Context) -> Page:
-    title, label = "Phone", WAITING
+    title, item_id, label = "Phone", "waiting", "Please wait"
     if table.menu and table.menu.phone_code:
         title, code = table.menu.phone_code
-        label = f"Code {code}"
-    return Page(title, "phone", [Item(label, lambda _: with_home_menu(table))])
+        item_id, label = "code", f"Code {code}"
+    return Page(title, "phone", [Item(item_id, label, lambda _: with_home_menu(table))])
 
 
 def show_code(table: Table, answer: PhoneCode, sender: str, context: Context) -> Table:

@@ -2,6 +2,7 @@
 
 from functools import lru_cache, partial
 from typing import Any
+from zlib import crc32
 
 from msgspec.structs import replace
 
@@ -15,86 +16,96 @@ from glowboard.games.library import Library, describe, options_of
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import COLORS, LEVELS, Color, Options, SeatNumber
 
-_OPPONENTS = ("Person", "Computer", "Two computers")
+# By the number of computers that play.
+_OPPONENTS = (("person", "Person"), ("computer", "Computer"), ("two_computers", "Two computers"))
 _LENGTHS = (1, 3, 5, 7)
 
 Offer = tuple[str, Options]
 
 
 def welcome_page(table: Table, context: Context) -> Page:
-    match, choices = table.match, table.choices
+    match, setup = table.match, table.match_setup
     computers = sum(seat.is_computer for seat in match.seats)
 
     def submenu(label: str, name: MenuName, detail: str) -> Item:
-        return Item(label, lambda _: replace(table, menu=OpenMenu(name)), detail)
+        return Item(name, label, lambda _: replace(table, menu=OpenMenu(name)), detail)
 
     def free_seats(sender: str) -> Table:
         if not context.is_control(sender):
             raise Refusal("not_allowed", "only the table's own controls can free the seats")
-        return _choose(seats.free(table, list(SEATS), context), context, "Play")
+        return _choose(seats.free(table, list(SEATS), context), context, "play")
 
     title = _game_title(table, context)
     waiting = any(seat.assigned for seat in match.seats) and not context.find_ai(match.game)
     items = [
-        Item("Play", lambda _: phases.begin_setup(table, context), "No computer" * waiting),
+        Item(
+            "play",
+            "Play",
+            lambda _: phases.begin_choosing_colors(table, context),
+            "No computer" * waiting,
+        ),
         submenu("Game", "game", title),
-        submenu("Opponent", "opponent", _OPPONENTS[computers]),
+        submenu("Opponent", "opponent", _OPPONENTS[computers][1]),
     ]
     if computers:
-        items.append(submenu("Level", "level", choices.level))
+        items.append(submenu("Level", "level", setup.level))
     items += [
-        submenu("Begins", "first", match.seat(choices.first).name),
-        submenu("Length", "length", _length_label(choices.games)),
+        submenu("Begins", "first", match.seat(setup.first).name),
+        submenu("Length", "length", _length_label(setup.games)),
         *phone_items(table, context),
     ]
     if seats.any_held_by_person(match):
-        items.append(Item("Free seats", free_seats))
+        items.append(Item("free_seats", "Free seats", free_seats))
     return Page("Glowboard", "welcome", items)
 
 
 def game_page(table: Table, context: Context) -> Page:
     def choose(game_id: str, options: Options, _sender: str) -> Table:
         # A game's usual match length comes and goes with the game.
-        games = table.choices.games
-        if game_id != table.choices.game:
-            if table.situation.game.match_games:
-                games = context.house.settings.games
+        games = table.match_setup.games
+        if game_id != table.match_setup.game:
+            if table.position.game.match_games:
+                games = context.config.settings.games
             games = context.library.find(game_id).match_games or games
-        return _choose(table, context, "Game", game=game_id, options=options, games=games)
+        return _choose(table, context, "game", game=game_id, options=options, games=games)
 
-    items = [Item(title, partial(choose, *offer)) for title, offer in _offers(context).items()]
-    return Page("Game", "option", items, _game_title(table, context))
+    offers = _offers(context)
+    items = [
+        Item(_offer_id(*offer), title, partial(choose, *offer)) for title, offer in offers.items()
+    ]
+    present = _offer_id(table.match_setup.game, table.match_setup.options)
+    return Page("Game", "option", items, present)
 
 
 def opponent_page(table: Table, context: Context) -> Page:
     vacant = [number for number in (2, 1) if not table.match.seat(number).is_held_by_person]
 
     def choose(count: int, _sender: str) -> Table:
-        return _choose(table, context, "Opponent", computers=tuple(vacant[:count]))
+        return _choose(table, context, "opponent", computers=tuple(vacant[:count]))
 
-    labels = _OPPONENTS[: len(vacant) + 1]
-    items = [Item(label, partial(choose, count)) for count, label in enumerate(labels)]
-    present = _OPPONENTS[sum(seat.is_computer for seat in table.match.seats)]
+    kinds = _OPPONENTS[: len(vacant) + 1]
+    items = [Item(*kind, partial(choose, count)) for count, kind in enumerate(kinds)]
+    present, _ = _OPPONENTS[sum(seat.is_computer for seat in table.match.seats)]
     return Page("Opponent", "option", items, present)
 
 
 def level_page(table: Table, context: Context) -> Page:
-    items = [_option(table, context, "Level", level, level=level) for level in LEVELS]
-    return Page("Level", "option", items, table.choices.level)
+    items = [_option(table, context, "level", level, level=level) for level in LEVELS]
+    return Page("Level", "option", items, table.match_setup.level)
 
 
 def first_page(table: Table, context: Context) -> Page:
     labels = [seat.name for seat in table.match.seats]
     if labels[0] == labels[1]:
         labels = [f"{labels[0]} {number}" for number in SEATS]
-    items = [_option(table, context, "Begins", labels[each - 1], first=each) for each in SEATS]
-    return Page("Who begins", "option", items, labels[table.choices.first - 1])
+    items = [_option(table, context, "first", labels[each - 1], first=each) for each in SEATS]
+    return Page("Who begins", "option", items, str(table.match_setup.first))
 
 
 def length_page(table: Table, context: Context) -> Page:
-    lengths = sorted({*_LENGTHS, context.house.settings.games})
-    items = [_option(table, context, "Length", _length_label(each), games=each) for each in lengths]
-    return Page("Match length", "option", items, _length_label(table.choices.games))
+    lengths = sorted({*_LENGTHS, context.config.settings.games})
+    items = [_option(table, context, "length", _length_label(each), games=each) for each in lengths]
+    return Page("TableMatch length", "option", items, str(table.match_setup.games))
 
 
 def color_page(table: Table, context: Context) -> Page:
@@ -106,31 +117,33 @@ def color_page(table: Table, context: Context) -> Page:
     def choose(color: Color, _sender: str) -> Step:
         return phases.choose_color(table, number, color, context)
 
-    items = [Item(color, partial(choose, color)) for color in COLORS if color != settled]
+    items = [Item(color, color, partial(choose, color)) for color in COLORS if color != settled]
     seat = match.seat(number)
     return Page(f"{seat.name}: colour", "color", items, seat.color, number)
 
 
 def _option(table: Table, context: Context, parent: str, label: str, **choice: Any) -> Item:
-    return Item(label, lambda _: _choose(table, context, parent, **choice))
+    """An item that sets one value, which is also its id."""
+    (value,) = choice.values()
+    return Item(str(value), label, lambda _: _choose(table, context, parent, **choice))
 
 
 def _choose(table: Table, context: Context, parent: str, **choice: Any) -> Table:
     """Make a choice and go back to the welcome, on the item that it was made under."""
-    choices = replace(table.choices, **choice)
-    match, situation = phases.waiting_match(choices, table.match.seats, context)
+    setup = replace(table.match_setup, **choice)
+    match, position = phases.waiting_match(setup, table.match.seats, context)
     if "computers" not in choice:
         # A bot that has taken a seat keeps it until another opponent is chosen.
         for number in SEATS:
             if (seat := table.match.seat(number)).is_computer and not seat.assigned:
                 match = match.with_seat(number, seat)
-    table = replace(table, choices=choices, match=match, situation=situation)
+    table = replace(table, match_setup=setup, match=match, position=position)
     return phases.with_home_menu(table, parent)
 
 
 def _offers(context: Context) -> dict[str, Offer]:
     """Every preset by title, the configured game's first."""
-    library, configured = context.library, context.house.choices
+    library, configured = context.library, context.config.match_setup
     offers, own = _presets(library, configured.game), (configured.game, configured.options)
     if own in offers.values():
         return offers
@@ -147,10 +160,15 @@ def _presets(library: Library, first_game: str) -> dict[str, Offer]:
     return offers
 
 
+def _offer_id(game_id: str, options: Options) -> str:
+    """The game's id and a digest of its options, short enough to be a `pick`."""
+    return f"{game_id[:50]}:{crc32(repr(sorted(options.items())).encode()):08x}"
+
+
 def _game_title(table: Table, context: Context) -> str:
-    chosen = (table.choices.game, table.choices.options)
+    chosen = (table.match_setup.game, table.match_setup.options)
     titles = (title for title, offer in _offers(context).items() if offer == chosen)
-    return next(titles, table.situation.game.title)
+    return next(titles, table.position.game.title)
 
 
 def _length_label(games: int) -> str:

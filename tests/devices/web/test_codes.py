@@ -4,7 +4,7 @@ from glowboard.devices.web.codes import LIFE_SECONDS, TRIES, Codes
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Menu
 
-WAITING = Menu("Phone", ("Please wait",), 0, "phone")
+WAITING = Menu("Phone", ("Please wait",), 0, "phone", ids=("waiting",))
 SHOWING = Menu("table.test:8080", ("Code 000000",), 0, "phone")
 
 

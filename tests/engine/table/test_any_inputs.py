@@ -70,12 +70,12 @@ class AnyInputs(RuleBasedStateMachine):
         self.last = self.table.state
 
     def attempt(self, type, **fields):
-        before = (encode(self.table.state), encode(self.table.table.record), len(self.table.events))
+        before = (encode(self.table.state), encode(self.table.table.saved), len(self.table.events))
         try:
             self.table.send(type, **fields)
         except Refusal as refusal:
             assert refusal.code != "game_error", refusal.message
-            after = encode(self.table.state), encode(self.table.table.record)
+            after = encode(self.table.state), encode(self.table.table.saved)
             assert (*after, len(self.table.events)) == before
 
     @rule(sender=senders, buttons=st.lists(st.sampled_from([*BUTTONS, "ok"]), max_size=6))
@@ -126,7 +126,7 @@ class AnyInputs(RuleBasedStateMachine):
     @rule()
     def power_cut(self):
         before = self.table.state
-        self.table.table = open_table(self.table.table.record, self.table.context)
+        self.table.table = open_table(self.table.table.saved, self.table.context)
         after = self.table.state
         for field in ("turn", "phase", "board", "moves", "match", "result"):
             assert getattr(after, field) == getattr(before, field)

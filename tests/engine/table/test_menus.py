@@ -29,7 +29,7 @@ def test_choices_last_across_matches_and_restarts(table):
     table.choose("Play", "green")
     table.send("resign")
     table.press("ok")
-    table = PlayedTable(record=table.table.record)
+    table = PlayedTable(record=table.table.saved)
     table.add_ai()
     state = table.press("ok", "ok")
     assert (state.phase, state.to_move, state.match.games) == ("playing", 2, 1)
@@ -110,3 +110,20 @@ def test_the_phone_item_shows_a_gateways_code_for_two_minutes(table):
     menu = table.send("phone_code", by="web", **code).menu
     assert (menu.title, menu.items) == ("pi.local:8080", ("Code 123456",))
     assert table.advance(120).menu.kind == "welcome"
+
+
+def test_an_item_is_picked_by_its_id_as_well_as_its_label(table):
+    table.add_ai()
+    assert table.state.menu.id == "welcome"
+    assert table.choose("opponent").menu.ids == ("person", "computer", "two_computers")
+    assert table.choose("computer").players[1].kind == "computer"
+    menu = table.choose("game").menu
+    assert len(set(menu.ids)) == len(menu.items)
+    assert table.choose(menu.ids[menu.items.index("Chess")]).game == "chess"
+
+
+def test_each_status_has_an_id(table):
+    seen = [table.state, table.choose("play"), table.send("new_match", games=2)]
+    seen += [table.send("resign"), table.press("ok"), table.send("resign")]
+    ids = ["welcome", "choose_color", "to_move", "game_won", "to_move", "match_tied"]
+    assert [state.status_id for state in seen] == ids

@@ -1,14 +1,14 @@
 import msgspec
 import pytest
 
-from glowboard.engine.table.match import Record
+from glowboard.engine.table.match import SavedTable
 from tests.support.games import FIRST_WINS, Hop
 from tests.support.table import PlayedTable
 
 
 def restarted(table, **settings):
-    stored = msgspec.json.encode(table.table.record)
-    return PlayedTable(record=msgspec.json.decode(stored, type=Record), **settings)
+    stored = msgspec.json.encode(table.table.saved)
+    return PlayedTable(record=msgspec.json.decode(stored, type=SavedTable), **settings)
 
 
 @pytest.mark.parametrize(

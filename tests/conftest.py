@@ -3,7 +3,7 @@ import os
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.support.machine import find_program
+from tests.support.machine import NO_DATA, find_program
 from tests.support.stack import Stack
 
 settings.register_profile(
@@ -45,9 +45,12 @@ def each_stack(bare_stack, request):
 
 
 def _fail_a_skip_in_ci(report):
+    """CI installs all that the tests need, except reference data, which no clone comes with."""
     if report.skipped and os.environ.get("GLOWBOARD_NO_SKIPS"):
-        report.outcome = "failed"
-        report.longrepr = f"a skip is a failure here: {report.longrepr[2]}"
+        _file, _line, reason = report.longrepr
+        if not reason.endswith(NO_DATA):
+            report.outcome = "failed"
+            report.longrepr = f"a skip is a failure here: {reason}"
     return report
 
 

@@ -11,6 +11,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(os.environ.get("GLOWBOARD_TEST_DATA", ROOT.parent / "shared" / "data"))
+NO_DATA = "there is no reference data: set GLOWBOARD_TEST_DATA to its folder"
 PATIENCE_SECONDS = 30
 
 _ports = random.SystemRandom()
@@ -27,6 +28,8 @@ def program(name):
 
 def data_file(name):
     """The path of a reference data file, or skip the test."""
+    if not DATA.is_dir():
+        pytest.skip(NO_DATA)
     if not (DATA / name).exists():
         pytest.skip(f"the reference data {name} is not in GLOWBOARD_TEST_DATA")
     return DATA / name

@@ -4,7 +4,7 @@ PLAY := .venv
 TEST := .venv-test
 BENCH := .venv-bench
 
-.PHONY: play test lint bench lock clean
+.PHONY: play test lint lint-js bench lock clean
 
 play: $(PLAY)/.ready ## Play on the simulated board; flags go in ARGS, as in ARGS=--lan
 	@$(PLAY)/bin/glowboard play $(ARGS)
@@ -12,11 +12,15 @@ play: $(PLAY)/.ready ## Play on the simulated board; flags go in ARGS, as in ARG
 test: $(TEST)/.ready
 	$(TEST)/bin/pytest -q --numprocesses=3 --dist=worksteal $(ARGS)
 
-lint: $(TEST)/.ready
+lint: $(TEST)/.ready lint-js
 	$(TEST)/bin/ruff check .
 	$(TEST)/bin/ruff format --check .
 	$(TEST)/bin/mypy
 	$(TEST)/bin/lint-imports
+
+lint-js: node_modules/.ready ## Only this needs Node; tsconfig.json says what is checked
+	node_modules/.bin/biome check --error-on-warnings --no-errors-on-unmatched
+	$(PYTHON) .ci/check_js_types.py
 
 bench: $(BENCH)/.ready ## Every benchmark, or those named in ARGS
 	$(BENCH)/bin/python -m benchmarks $(ARGS)
@@ -27,7 +31,7 @@ lock: ## Pin the newest versions that pyproject.toml allows; needs uv
 	$(call pin,bench,--extra chess --extra hardware --group test --group bench)
 
 clean:
-	rm -rf $(PLAY) $(TEST) $(BENCH) build dist *.egg-info
+	rm -rf $(PLAY) $(TEST) $(BENCH) node_modules build dist *.egg-info
 
 $(PLAY)/.ready: pyproject.toml requirements/play.txt
 	$(call install,play)
@@ -37,6 +41,11 @@ $(TEST)/.ready: pyproject.toml requirements/test.txt $(wildcard examples/*/pypro
 
 $(BENCH)/.ready: pyproject.toml requirements/bench.txt
 	$(call install,bench,$(EXAMPLES))
+
+node_modules/.ready: package.json package-lock.json
+	@command -v npm >/dev/null || { echo "Checking JavaScript needs Node 18 or later, and npm"; exit 1; }
+	npm ci --ignore-scripts --no-audit --no-fund
+	@touch $@
 
 EXAMPLES := $(patsubst %/pyproject.toml,--editable ./%,$(wildcard examples/*/pyproject.toml))
 

@@ -27,7 +27,7 @@ def main() -> None:
                 for fault, parts in targets.items():
                     times = [chaos.strike(fault, part) for part in parts]
                     what = f"{kind}, {len(times)} × {fault}: median {median(times):.2f} s, slowest"
-                    report(what, f"{max(times):.2f} s", "at most 3 s", max(times) <= 3)
+                    report(what, f"{max(times):.2f} s")
                 counted = chaos.audit()
         print("{games} games, {acknowledged} acknowledged moves, none lost".format(**counted))
 

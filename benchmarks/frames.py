@@ -22,7 +22,7 @@ from glowboard.devices import Session, View
 from glowboard.devices.common.scene import Scene
 from glowboard.devices.neopixel_grid.colors import to_bytes
 from glowboard.devices.neopixel_grid.power import Dimmer
-from glowboard.devices.neopixel_grid.run import Artist, run
+from glowboard.devices.neopixel_grid.run import Renderer, run
 from glowboard.devices.neopixel_grid.settings import GridSettings
 from glowboard.devices.neopixel_grid.wiring import wiring_of
 from glowboard.protocol.broker import BrokerSettings
@@ -34,7 +34,6 @@ from tests.support.stack import Stack
 from tests.support.table import PlayedTable
 
 RATE = 60
-TARGET_MILLISECONDS = 1.0
 WIRE_BITS_A_SECOND = 800_000
 BACK_ENDS = {
     "gpio, Pi 4": ("4", GridSettings(driver="gpio")),
@@ -59,12 +58,12 @@ def scenes() -> Iterator[tuple[str, State]]:
 def frame_milliseconds(state: State) -> tuple[list[float], list[float]]:
     settings = GridSettings()
     panel, sources = wiring_of(settings)
-    artist, dimmer = Artist(panel), Dimmer(settings, sources)
+    renderer, dimmer = Renderer(panel), Dimmer(settings, sources)
     scene = Scene().following(View(state, None), 0)
     drawing, whole = [], []
     for number in range(10 * RATE):
         began = time.thread_time()
-        frame = artist.draw(scene, number / RATE)
+        frame = renderer.draw(scene, number / RATE)
         drawing.append(1000 * (time.thread_time() - began))
         dimmer.levels(frame)
         to_bytes(frame)
@@ -108,19 +107,19 @@ def p99(values: list[float]) -> float:
 
 
 def main() -> None:
-    print(f"{'ms of CPU a frame':18}{'draw':>8}{'all':>8}{'all, p99':>10}  target")
+    print(f"{'ms of CPU a frame':18}{'draw':>8}{'all':>8}{'all, p99':>10}")
     for name, state in scenes():
         drawing, whole = frame_milliseconds(state)
         means = f"{statistics.mean(drawing):8.3f}{statistics.mean(whole):8.3f}"
-        print(f"{name:18}{means}{p99(whole):10.3f}  at most {TARGET_MILLISECONDS}")
-    print(f"\n{'256 pixels':18}{'frames/s':>9}{'median gap':>12}{'p99 gap':>9}  target")
+        print(f"{name:18}{means}{p99(whole):10.3f}")
+    print(f"\n{'256 pixels':18}{'frames/s':>9}{'median gap':>12}{'p99 gap':>9}")
     with tempfile.TemporaryDirectory() as folder, Stack(Path(folder)) as stack:
         stack.start_broker()
         stack.start_engine()
         for name, (model, settings) in BACK_ENDS.items():
             gaps = [1000 * (b - a) for a, b in pairwise(frame_times(stack, model, settings))]
             rate, median = 1000 / statistics.mean(gaps), statistics.median(gaps)
-            print(f"{name:18}{rate:9.1f}{median:9.1f} ms{p99(gaps):6.1f} ms  {RATE}, 16.7 ms apart")
+            print(f"{name:18}{rate:9.1f}{median:9.1f} ms{p99(gaps):6.1f} ms")
 
 
 if __name__ == "__main__":

@@ -10,11 +10,11 @@ from glowboard.games.lines import bits, line_masks
 
 
 class EasyTicTacToe(TwoPlayerGame):  # type: ignore[misc]
-    """A square board, with the two hooks that easyAI offers for speed: unmaking and a table key."""
+    """A square board, with easyAI's two hooks for speed: unmaking a move and a position key."""
 
-    def __init__(self, side: int) -> None:
-        self.board = [0] * side * side
-        self.lines = [list(bits(line)) for line in line_masks(side, side, side)]
+    def __init__(self, size: int) -> None:
+        self.board = [0] * size * size
+        self.lines = [list(bits(line)) for line in line_masks(size, size, size)]
         self.current_player = 1
 
     def possible_moves(self) -> list[int]:
@@ -40,9 +40,9 @@ class EasyTicTacToe(TwoPlayerGame):  # type: ignore[misc]
         return tuple(self.board)
 
 
-def easyai(side: int) -> Callable[[], object]:
-    game = EasyTicTacToe(side)
-    return lambda: Negamax(side * side, tt=TranspositionTable())(game)
+def easyai(size: int) -> Callable[[], object]:
+    game = EasyTicTacToe(size)
+    return lambda: Negamax(size * size, tt=TranspositionTable())(game)
 
 
 def openspiel_3x3() -> Callable[[], object]:

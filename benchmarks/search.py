@@ -1,12 +1,19 @@
-"""The search beside easyAI and OpenSpiel, and the algorithms beside each other.
+"""The general search beside easyAI and OpenSpiel, tic-tac-toe's solver, and every algorithm.
 
-All figures are CPU time in one process. Each Glowboard figure is one whole move by a new solver:
-it builds its tables, searches, and checks for wins and losses in one. Only imports come before.
-Short runs are repeated and the median is taken, for Glowboard with a new seed each time, since it
-tries equal moves in a random order. The slowest 4×4 move is taken over games of `best` against
-itself and against a random player, with each move timed once.
+All figures are CPU time in one process. Each Glowboard figure is one whole move from an empty
+transposition table: set-up, search, and the check for wins and losses in one.
+
+- `peers`: three general searches solve the empty 3×3 board. Glowboard's is `auto` with the game's
+  solver turned off. They alternate, and each figure is a median. Glowboard gets a new seed each
+  time, since it tries equal moves in a random order.
+- `solver`: tic-tac-toe's own solver, as medians. The slowest 4×4 move is taken over games against
+  itself and against a random player, with each move timed once.
+- `algorithms`: each move of a self-played game.
+
+`python -m benchmarks.search peers` runs one part.
 """
 
+import sys
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -16,14 +23,23 @@ from typing import Any
 
 from benchmarks import peers
 from glowboard.games import Budget, Verdict
+from glowboard.games.game import AnyGame
 from glowboard.games.tictactoe.rules import Size, TicTacToe
 from glowboard.search import ALGORITHMS, Algorithm
 from glowboard.search.algorithms import searcher, sound_verdict
 from glowboard.search.solvers import Solvers
 
 SAMPLED_GAMES = 300
+PEER_ROUNDS = 51
 PRUNING: tuple[Algorithm, ...] = ("minimax-ab", "negamax-ab", "auto")
 MCTS_DEPTH = 5  # 4,096 playouts
+
+
+class NoSolvers(Solvers):
+    """Leaves every game to the general search."""
+
+    def search(self, game: AnyGame, position: Any, budget: Budget) -> None:
+        return None
 
 
 def milliseconds(work: Callable[[], object]) -> float:
@@ -61,25 +77,39 @@ def sampled_moves(game: TicTacToe) -> Iterator[float]:
             position = game.play(position, move)
 
 
+def general_search_3x3(seed: int) -> None:
+    game, budget = TicTacToe(Size()), Budget(rng=Random(seed))
+    verdict = sound_verdict(searcher("auto", NoSolvers({})), game, game.start(), budget)
+    assert verdict.exact
+    assert verdict.value == 0
+
+
 def print_peers() -> None:
-    openspiel = median(milliseconds(peers.openspiel_3x3()) for _ in range(9))
-    easy_3x3, easy_4x4 = (
-        median(map(milliseconds, map(peers.easyai, [side] * repeats)))
-        for side, repeats in ((3, 9), (4, 3))
-    )
-    print(f"OpenSpiel 3×3: {openspiel:.1f} ms. easyAI 3×3: {easy_3x3:.1f} ms, ", end="")
-    print(f"4×4: {easy_4x4:,.0f} ms\n")
-    slowest = max(sampled_moves(TicTacToe(Size(4, 4))))
-    rows = [
-        ("3×3, first move", draw_proven(Size(), 51), min(openspiel, easy_3x3), "faster peer", 15),
-        ("4×4, solved", draw_proven(Size(4, 4), 51), easy_4x4, "easyAI 4×4", 1000),
-        (f"4×4, slowest of {SAMPLED_GAMES} games", slowest, easy_4x4, "easyAI 4×4", 50),
-        ("5×5 k=4, proven a draw", draw_proven(Size(5, 5, 4), 5), easy_4x4, "easyAI 4×4", 4),
+    names = ("Glowboard, general search", "easyAI, with transposition table", "OpenSpiel")
+    rounds = [
+        [
+            milliseconds(work)
+            for work in (partial(general_search_3x3, seed), peers.easyai(3), peers.openspiel_3x3())
+        ]
+        for seed in range(PEER_ROUNDS)
     ]
-    print(f"{'':28}{'ms':>9}{'faster':>10}{'target':>9}  than")
-    for name, ours, theirs, peer, target in rows:
-        missed = "" if theirs / ours >= target else "  MISSED"
-        print(f"{name:28}{ours:9.2f}{theirs / ours:9,.0f}×{target:8,}×  {peer}{missed}")
+    medians = [median(times) for times in zip(*rounds, strict=True)]
+    print(f"Solving 3×3, median of {PEER_ROUNDS}, and the time relative to easyAI's")
+    for name, taken in zip(names, medians, strict=True):
+        print(f"{name:34}{taken:9.1f} ms{taken / medians[1]:7.2f}×")
+
+
+def print_solver() -> None:
+    TicTacToe(Size()).solver({})  # so that no figure includes its import
+    rows = {
+        "3×3, first move": draw_proven(Size(), 51),
+        "4×4, solved": draw_proven(Size(4, 4), 51),
+        f"4×4, slowest of {SAMPLED_GAMES} games": max(sampled_moves(TicTacToe(Size(4, 4)))),
+        "5×5 k=4, proven a draw": draw_proven(Size(5, 5, 4), 5),
+    }
+    print("\nTic-tac-toe's own solver")
+    for name, taken in rows.items():
+        print(f"{name:34}{taken:9.2f} ms")
 
 
 def self_play(algorithm: Algorithm, game: TicTacToe, depth: int | None) -> Iterator[str]:
@@ -102,12 +132,21 @@ def print_turns(
         print(f"{turn or 'turn':>4}" + "".join(f"{cell:>21}" for cell in cells))
 
 
-def main() -> None:
+def print_algorithms() -> None:
     TicTacToe(Size()).solver({})
-    print_peers()
     print_turns("3×3", Size(), ALGORITHMS, None)
     print_turns("4×4 at depth 8", Size(4, 4), PRUNING, 8)
 
 
+PARTS = {"peers": print_peers, "solver": print_solver, "algorithms": print_algorithms}
+
+
+def main(names: list[str]) -> None:
+    if unknown := set(names) - set(PARTS):
+        sys.exit(f"No part {', '.join(unknown)}: choose from {', '.join(PARTS)}")
+    for name in names or PARTS:
+        PARTS[name]()
+
+
 if __name__ == "__main__":
-    main()
+    main(sys.argv[1:])

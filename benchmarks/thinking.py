@@ -92,9 +92,9 @@ def main() -> None:
                 time.sleep(0.2)
         peak = re.findall(r"VmHWM:\s+(\d+)", Path(f"/proc/{ai.pid}/status").read_text())[0]
 
-    print(f"{'Slowest best move, alone':36}{alone:8.2f} s    target: about 1 s")
-    print(f"{'Slowest easy move, under load':36}{max(easy):8.2f} s    target: well under 1 s")
-    print(f"{'Peak memory of the AI process':36}{int(peak) / 1024:8.0f} MiB  target: under 150 MiB")
+    print(f"{'Slowest best move, alone':36}{alone:8.2f} s")
+    print(f"{'Slowest easy move, under load':36}{max(easy):8.2f} s")
+    print(f"{'Peak memory of the AI process':36}{int(peak) / 1024:8.0f} MiB")
 
 
 if __name__ == "__main__":

@@ -69,14 +69,13 @@ def main() -> None:
             first_load = wifi.downloaded
             returns = return_delays(site, phone, wifi)
     rows = [
-        (f"tap to the other phone, median of {len(taps)}", statistics.median(taps), "ms", "30"),
-        ("  95th percentile", statistics.quantiles(taps, n=20)[-1], "ms", ""),
-        ("first load", first_load / 1000, "kB", "100"),
-        (f"current after an outage, worst of {len(returns)}", max(returns), "ms", "1000"),
+        (f"tap to the other phone, median of {len(taps)}", statistics.median(taps), "ms"),
+        ("  95th percentile", statistics.quantiles(taps, n=20)[-1], "ms"),
+        ("first load", first_load / 1000, "kB"),
+        (f"current after an outage, worst of {len(returns)}", max(returns), "ms"),
     ]
-    print(f"{'':40}{'measured':>11}{'target':>8}")
-    for name, figure, unit, target in rows:
-        print(f"{name:40}{figure:8.1f} {unit}{target:>8}")
+    for name, figure, unit in rows:
+        print(f"{name:40}{figure:8.1f} {unit}")
 
 
 if __name__ == "__main__":

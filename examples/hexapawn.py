@@ -1,4 +1,4 @@
-"""Hexapawn: pawns step ahead and take aslant. Win by crossing the board, or by moving last."""
+"""Hexapawn: pawns step ahead and capture diagonally. Win by crossing the board or moving last."""
 
 from collections.abc import Mapping
 from typing import Annotated, ClassVar, NamedTuple

@@ -11,7 +11,7 @@ from glowboard.games.game import AnyGame
 SAMPLED_MOVES = 30_000
 LONGEST_SAMPLE = 5_000
 # How many moves a count may try: many if the estimate is small, and a few in case it is wrong.
-SMALL, FULL_EFFORT, TOKEN_EFFORT = 1_000_000, 1_000_000, 20_000
+SMALL, FULL_EFFORT, SMALL_EFFORT = 1_000_000, 1_000_000, 20_000
 
 
 class Complexity(NamedTuple):
@@ -26,11 +26,11 @@ class Complexity(NamedTuple):
 
 def analyse(game: AnyGame) -> Complexity:
     guess = estimate(game, Random(0))
-    return count(game, FULL_EFFORT if guess.positions <= SMALL else TOKEN_EFFORT) or guess
+    return count(game, FULL_EFFORT if guess.positions <= SMALL else SMALL_EFFORT) or guess
 
 
 def count(game: AnyGame, effort: int) -> Complexity | None:
-    """Walk the game move by move, merging the ways to each position. None past `effort` moves."""
+    """Count breadth first, merging paths to the same position. None past `effort` moves."""
     ways = {game.start(): 1}
     choices: dict[Any, int] = {}
     games = nodes = 0
@@ -51,26 +51,26 @@ def count(game: AnyGame, effort: int) -> Complexity | None:
 
 
 def estimate(game: AnyGame, rng: Random) -> Complexity:
-    """The tree is Knuth's estimate: a random game stands for the product of its choices.
+    """The tree's size is Knuth's estimate: the mean product of a random game's branching factors.
 
     Positions are the ways to lay out each set of pieces that those games met.
     """
-    stock: set[frozenset[tuple[Any, int]]] = set()
-    samples = turns = choices = games = nodes = 0
-    while turns < SAMPLED_MOVES:
+    piece_sets: set[frozenset[tuple[Any, int]]] = set()
+    samples = plies = choices = games = nodes = 0
+    while plies < SAMPLED_MOVES:
         position, weight = game.start(), 1
         for _ in range(LONGEST_SAMPLE):
             nodes += weight
-            stock.add(frozenset(Counter(filter(None, game.cells(position))).items()))
+            piece_sets.add(frozenset(Counter(filter(None, game.cells(position))).items()))
             if game.outcome(position):
                 break
             moves = game.legal_moves(position)
-            turns, choices, weight = turns + 1, choices + len(moves), weight * len(moves)
+            plies, choices, weight = plies + 1, choices + len(moves), weight * len(moves)
             position = game.play(position, rng.choice(moves))
         samples, games = samples + 1, games + weight
-    layouts = sum(_layouts(game, [number for _, number in pieces]) for pieces in stock)
+    layouts = sum(_layouts(game, [number for _, number in pieces]) for pieces in piece_sets)
     nodes //= samples
-    return Complexity(choices / turns, min(layouts, nodes), games // samples, nodes, samples)
+    return Complexity(choices / plies, min(layouts, nodes), games // samples, nodes, samples)
 
 
 def _layouts(game: AnyGame, numbers: list[int]) -> int:

@@ -28,7 +28,7 @@ class Outcome(NamedTuple):
 
 
 class FinishedGame(Struct, frozen=True):
-    """A game from the store. `names` and `winner` go by side, not by seat."""
+    """A game from the store. `names` and `winner` are indexed by side, not by seat."""
 
     table: str
     finished_at: str
@@ -115,7 +115,7 @@ class Game(ABC, Generic[Position, Move]):
         return None
 
     def export(self, finished: FinishedGame) -> str | None:
-        """The game in `export_format`, its own field's format, such as `pgn`."""
+        """The game as text in `export_format`, such as `pgn`."""
         return None
 
     def cell_name(self, cell: int) -> str:

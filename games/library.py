@@ -19,7 +19,7 @@ ENTRY_POINT_GROUP = "glowboard.games"
 
 
 class Library:
-    """The games by id. Each loads when first needed, and one that fails spoils no other."""
+    """The games by id. Each loads when first needed, and one that fails affects no other."""
 
     def __init__(self, files: Iterable[Path] = (), games: Iterable[type[AnyGame]] = ()) -> None:
         self._loaders: dict[str, Callable[[], Any]] = {
@@ -66,7 +66,7 @@ class Library:
     def _load(self, name: str) -> type[AnyGame] | None:
         if name in self._loaders and name not in self._loaded and name not in self._failures:
             try:
-                self._loaded[name] = _vetted(name, self._loaders[name]())
+                self._loaded[name] = _validated(name, self._loaders[name]())
             except (Exception, SystemExit) as error:
                 self._failures[name] = f"{name} is not available: {_cause(error)}"
         return self._loaded.get(name)
@@ -90,7 +90,7 @@ def _configured(game: type[AnyGame], options: Any) -> AnyGame:
     return game(options)
 
 
-def _vetted(name: str, game: Any) -> type[AnyGame]:
+def _validated(name: str, game: Any) -> type[AnyGame]:
     if not (isinstance(game, type) and issubclass(game, Game)):
         raise TypeError("its entry point must name a subclass of glowboard.games.Game")
     if game.id != name:

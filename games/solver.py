@@ -60,7 +60,7 @@ class Verdict(Generic[Move]):
 
 
 class Solver(ABC, Generic[Position, Move]):
-    """A search that knows one game. It may keep bounded tables from one call to the next."""
+    """A search that knows one game. It may keep a bounded cache between calls."""
 
     @abstractmethod
     def search(self, position: Position, budget: Budget) -> Verdict[Move]:

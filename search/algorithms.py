@@ -6,12 +6,11 @@ from typing import Any
 from glowboard.games import Budget, Verdict
 from glowboard.games.game import AnyGame
 from glowboard.search import Algorithm
-from glowboard.search.deepening import Deepening
+from glowboard.search.deepening import IterativeDeepening
+from glowboard.search.depth_first import Minimax, MinimaxAlphaBeta, Negamax, NegamaxAlphaBeta
 from glowboard.search.mcts import MonteCarlo
-from glowboard.search.minimax import Minimax, MinimaxAlphaBeta
-from glowboard.search.negamax import Negamax, NegamaxAlphaBeta
 from glowboard.search.solvers import Solvers
-from glowboard.search.tactics import made_sound
+from glowboard.search.tactics import avoid_blunder
 
 Search = Callable[[AnyGame, Any, Budget], Verdict[Any]]
 
@@ -29,7 +28,9 @@ def searcher(algorithm: Algorithm, solvers: Solvers) -> Search:
 
     def search(game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
         if algorithm == "auto":
-            verdict = solvers.search(game, position, budget) or _unaided(game, position, budget)
+            verdict = solvers.search(game, position, budget) or _general_search(
+                game, position, budget
+            )
         else:
             verdict = _REFERENCES[algorithm](game, position, budget).search()
         if verdict.exact:
@@ -42,17 +43,17 @@ def searcher(algorithm: Algorithm, solvers: Solvers) -> Search:
 def sound_verdict(search: Search, game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
     """Search, and never miss a win or a loss in one, however short the time."""
     verdict = search(game, position, budget)
-    move = made_sound(game, position, verdict.move)
+    move = avoid_blunder(game, position, verdict.move)
     outcome = game.outcome(game.play(position, move))
     if outcome and outcome.winner == game.to_move(position):
         return Verdict(move, 1, exact=True)
     return Verdict(move, verdict.value, verdict.exact)
 
 
-def _unaided(game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
+def _general_search(game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
     if game.evaluate(position) is not None:
-        return Deepening(game, position, budget).search()
+        return IterativeDeepening(game, position, budget).search()
     with budget.share(0.4):
-        if (verdict := Deepening(game, position, budget).search()).exact:
+        if (verdict := IterativeDeepening(game, position, budget).search()).exact:
             return verdict
     return MonteCarlo(game, position, budget).search()

@@ -1,4 +1,4 @@
-"""Iterative deepening with alpha-beta and a table, for a game with no solver of its own."""
+"""The general search: iterative deepening with alpha-beta and a transposition table."""
 
 from math import inf
 from typing import Any, NamedTuple
@@ -7,11 +7,11 @@ from glowboard.games import Budget, Verdict
 from glowboard.games.game import AnyGame
 from glowboard.search.depth_first import PROVEN, DepthFirst
 
-TABLE_BYTES = 24 * 2**20
+TRANSPOSITION_BYTES = 24 * 2**20
 
 
 class Entry(NamedTuple):
-    """The score lies from `low` to `high`, at `depth` plies: infinite if nothing was guessed."""
+    """Bounds on a score at `depth` plies, which is infinite if no leaf was estimated."""
 
     depth: float
     low: float
@@ -19,13 +19,13 @@ class Entry(NamedTuple):
     move: Any
 
 
-class Deepening(DepthFirst):
+class IterativeDeepening(DepthFirst):
     """Each round tries first the moves that did best in the round before."""
 
     def __init__(self, game: AnyGame, root: Any, budget: Budget) -> None:
         super().__init__(game, root, budget)
-        self._table: dict[Any, Entry] = {}
-        self._capacity = TABLE_BYTES // (500 + 16 * game.width * game.height)
+        self._transpositions: dict[Any, Entry] = {}
+        self._capacity = TRANSPOSITION_BYTES // (500 + 16 * game.width * game.height)
         self._killers: dict[int, Any] = {}
 
     def search(self) -> Verdict[Any]:
@@ -38,20 +38,20 @@ class Deepening(DepthFirst):
         leaf = self.leaf_score(position, ply, depth, self.game.to_move(position))
         if leaf is not None:
             return leaf
-        entry = self._table.get(position)
+        entry = self._transpositions.get(position)
         if entry and entry.depth >= depth - ply:
-            low, high = _sooner(entry.low, -ply), _sooner(entry.high, -ply)
+            low, high = _shift_win_distance(entry.low, -ply), _shift_win_distance(entry.high, -ply)
             if low >= beta or high <= alpha or low == high:
-                self.guesses += entry.depth != inf
+                self.estimated_leaves += entry.depth != inf
                 return low if low >= beta else high
 
-        guesses = self.guesses
+        estimated_leaves = self.estimated_leaves
         score, move = self._best_child(position, ply, depth, alpha, beta, entry)
-        if len(self._table) >= self._capacity:
-            self._table.clear()
-        from_here = _sooner(score, ply)
-        self._table[position] = Entry(
-            depth=inf if self.guesses == guesses else depth - ply,
+        if len(self._transpositions) >= self._capacity:
+            self._transpositions.clear()
+        from_here = _shift_win_distance(score, ply)
+        self._transpositions[position] = Entry(
+            depth=inf if self.estimated_leaves == estimated_leaves else depth - ply,
             low=from_here if score > alpha else -inf,
             high=from_here if score < beta else inf,
             move=move,
@@ -82,8 +82,8 @@ class Deepening(DepthFirst):
         return best, best_move
 
 
-def _sooner(score: float, plies: int) -> float:
-    """Bring a win or loss nearer, since the table counts plies from each position, not the root."""
+def _shift_win_distance(score: float, plies: int) -> float:
+    """Stored wins count plies from their own position, and the search counts from the root."""
     if abs(score) < PROVEN / 2:
         return score
     return score + plies if score > 0 else score - plies

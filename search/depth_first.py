@@ -1,7 +1,11 @@
-"""What the depth-first searches share: how they score, and how they keep to a time limit."""
+"""The textbook searches: minimax and negamax, each without and with alpha-beta pruning.
+
+Their base class holds the scoring and the time limit, and `IterativeDeepening` builds on it too.
+"""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from math import inf
 from typing import Any
 
 from glowboard.games import Budget, OutOfTime, Verdict
@@ -20,9 +24,9 @@ class DepthFirst(ABC):
         self.game = game
         self.root = root
         self.budget = budget
-        self.me = game.to_move(root)
+        self.root_side = game.to_move(root)
         self.moves = list(game.legal_moves(root))
-        self.guesses = 0
+        self.estimated_leaves = 0
         self.max_depth = min(budget.depth or MAX_DEPTH, MAX_DEPTH)
         budget.rng.shuffle(self.moves)
 
@@ -58,13 +62,102 @@ class DepthFirst(ABC):
             return WIN - ply if outcome.winner == side else ply - WIN
         if ply < depth:
             return None
-        self.guesses += 1
+        self.estimated_leaves += 1
         estimate = self.game.evaluate(position) or 0
         return estimate if self.game.to_move(position) == side else -estimate
 
     def _verdict(self, depth: int) -> Verdict[Any]:
-        self.guesses = 0
+        self.estimated_leaves = 0
         score, move = self.best(depth)
         if abs(score) >= PROVEN:
             return Verdict(move, 1 if score > 0 else -1, exact=True)
-        return Verdict(move, score, exact=not self.guesses)
+        return Verdict(move, score, exact=not self.estimated_leaves)
+
+
+class Minimax(DepthFirst):
+    """Visits the whole tree. The root's side maximises the score, and the other minimises it."""
+
+    def best(self, depth: int) -> tuple[float, Any]:
+        return self.minimax(self.root, 0, depth)
+
+    def minimax(self, position: Any, ply: int, depth: int) -> tuple[float, Any]:
+        if (leaf := self.leaf_score(position, ply, depth, self.root_side)) is not None:
+            return leaf, None
+        maximising = self.game.to_move(position) == self.root_side
+        best, best_move = -inf if maximising else inf, None
+        for move in self.moves_at(position, ply):
+            score, _ = self.minimax(self.game.play(position, move), ply + 1, depth)
+            if score > best if maximising else score < best:
+                best, best_move = score, move
+        return best, best_move
+
+
+class MinimaxAlphaBeta(DepthFirst):
+    """Minimax that skips the remaining moves once the bounds `alpha` and `beta` meet."""
+
+    def best(self, depth: int) -> tuple[float, Any]:
+        return self.minimax(self.root, 0, depth, -inf, inf)
+
+    def minimax(
+        self, position: Any, ply: int, depth: int, alpha: float, beta: float
+    ) -> tuple[float, Any]:
+        if (leaf := self.leaf_score(position, ply, depth, self.root_side)) is not None:
+            return leaf, None
+        maximising = self.game.to_move(position) == self.root_side
+        best_move = None
+        for move in self.moves_at(position, ply):
+            score, _ = self.minimax(self.game.play(position, move), ply + 1, depth, alpha, beta)
+            if maximising and score > alpha:
+                alpha, best_move = score, move
+            elif not maximising and score < beta:
+                beta, best_move = score, move
+            if alpha >= beta:
+                break
+        return alpha if maximising else beta, best_move
+
+
+class Negamax(DepthFirst):
+    """Visits the whole tree. A score is for the side to move, so it is negated as that changes."""
+
+    def best(self, depth: int) -> tuple[float, Any]:
+        return self.negamax(self.root, 0, depth)
+
+    def negamax(self, position: Any, ply: int, depth: int) -> tuple[float, Any]:
+        side = self.game.to_move(position)
+        if (leaf := self.leaf_score(position, ply, depth, side)) is not None:
+            return leaf, None
+        best, best_move = -inf, None
+        for move in self.moves_at(position, ply):
+            child = self.game.play(position, move)
+            score, _ = self.negamax(child, ply + 1, depth)
+            if self.game.to_move(child) != side:
+                score = -score
+            if score > best:
+                best, best_move = score, move
+        return best, best_move
+
+
+class NegamaxAlphaBeta(DepthFirst):
+    """Negamax that skips the remaining moves once a score reaches `beta`."""
+
+    def best(self, depth: int) -> tuple[float, Any]:
+        return self.negamax(self.root, 0, depth, -inf, inf)
+
+    def negamax(
+        self, position: Any, ply: int, depth: int, alpha: float, beta: float
+    ) -> tuple[float, Any]:
+        side = self.game.to_move(position)
+        if (leaf := self.leaf_score(position, ply, depth, side)) is not None:
+            return leaf, None
+        best_move = None
+        for move in self.moves_at(position, ply):
+            child = self.game.play(position, move)
+            if self.game.to_move(child) == side:
+                score = self.negamax(child, ply + 1, depth, alpha, beta)[0]
+            else:
+                score = -self.negamax(child, ply + 1, depth, -beta, -alpha)[0]
+            if score > alpha:
+                alpha, best_move = score, move
+            if alpha >= beta:
+                break
+        return alpha, best_move

@@ -1,4 +1,4 @@
-"""The four levels. They know no game: a lower one looks less far ahead, and sometimes slips."""
+"""The four levels, for any game. A lower one looks less far ahead and makes more mistakes."""
 
 from math import ceil
 from typing import Any, NamedTuple
@@ -6,47 +6,49 @@ from typing import Any, NamedTuple
 from glowboard.games import Budget
 from glowboard.games.game import AnyGame
 from glowboard.search.algorithms import Search
-from glowboard.search.deepening import Deepening
-from glowboard.search.tactics import made_sound, winning_moves
+from glowboard.search.deepening import IterativeDeepening
+from glowboard.search.tactics import avoid_blunder, winning_moves
 
-MOST_NOTICED = 12
+MAX_CANDIDATES = 12
 
 
-class Skill(NamedTuple):
-    """On a share of its turns, `slips`, it notices only a random share of the moves, `notices`."""
+class Strength(NamedTuple):
+    """On `mistake_rate` of its moves, it considers a random `candidate_share` of the legal ones."""
 
     depth: int | None
-    slips: float = 0.0
-    notices: float = 0.0
+    mistake_rate: float = 0.0
+    candidate_share: float = 0.0
     takes_wins: bool = True
     blocks: bool = True
 
 
-SKILLS = {
-    "easy": Skill(depth=1, slips=0.8, takes_wins=False, blocks=False),
-    "medium": Skill(depth=2, slips=0.4, notices=0.2, blocks=False),
-    "hard": Skill(depth=4, slips=0.3, notices=0.33),
-    "best": Skill(depth=None),
+STRENGTHS = {
+    "easy": Strength(depth=1, mistake_rate=0.8, takes_wins=False, blocks=False),
+    "medium": Strength(depth=2, mistake_rate=0.4, candidate_share=0.2, blocks=False),
+    "hard": Strength(depth=4, mistake_rate=0.3, candidate_share=0.33),
+    "best": Strength(depth=None),
 }
 
 
-def choose_move(search: Search, skill: Skill, game: AnyGame, position: Any, budget: Budget) -> Any:
-    if budget.rng.random() < skill.slips:
-        move = _slip(skill, game, position, budget)
+def choose_move(
+    search: Search, strength: Strength, game: AnyGame, position: Any, budget: Budget
+) -> Any:
+    if budget.rng.random() < strength.mistake_rate:
+        move = _careless_move(strength, game, position, budget)
     else:
-        budget.depth = skill.depth
+        budget.depth = strength.depth
         move = search(game, position, budget).move
-    if skill.blocks:
-        return made_sound(game, position, move)
-    if skill.takes_wins and (wins := winning_moves(game, position)):
+    if strength.blocks:
+        return avoid_blunder(game, position, move)
+    if strength.takes_wins and (wins := winning_moves(game, position)):
         return budget.rng.choice(wins)
     return move
 
 
-def _slip(skill: Skill, game: AnyGame, position: Any, budget: Budget) -> Any:
-    """The move that looks best at a glance, of the few that it notices."""
+def _careless_move(strength: Strength, game: AnyGame, position: Any, budget: Budget) -> Any:
+    """The best of a few random candidates, looking two plies ahead."""
     budget.depth = 2
-    glance = Deepening(game, position, budget)
-    noticed = min(ceil(skill.notices * len(glance.moves)), MOST_NOTICED)
-    del glance.moves[max(1, noticed) :]
-    return glance.search().move if noticed > 1 else glance.moves[0]
+    shallow = IterativeDeepening(game, position, budget)
+    candidates = min(ceil(strength.candidate_share * len(shallow.moves)), MAX_CANDIDATES)
+    del shallow.moves[max(1, candidates) :]
+    return shallow.search().move if candidates > 1 else shallow.moves[0]

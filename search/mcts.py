@@ -24,14 +24,14 @@ class Node:
     total: int = 0
     children: list["Node"] = field(default_factory=list)
 
-    def promise(self, log_parent_visits: float) -> float:
+    def uct_score(self, log_parent_visits: float) -> float:
         if not self.visits:
             return inf
         return self.total / self.visits + EXPLORATION * sqrt(log_parent_visits / self.visits)
 
 
 class MonteCarlo:
-    """It has no depth, so a depth limit stands for 4 ** (depth + 1) playouts."""
+    """This search has no depth, so a depth limit is taken to mean 4 ** (depth + 1) playouts."""
 
     def __init__(self, game: AnyGame, root: Any, budget: Budget) -> None:
         self._game = game
@@ -45,17 +45,17 @@ class MonteCarlo:
         depth = self._budget.depth
         with suppress(OutOfTime):
             for _ in range(min(4 ** (depth + 1), MAX_PLAYOUTS) if depth else MAX_PLAYOUTS):
-                self._grow()
+                self._iterate()
         best = max(self._tree.children, key=lambda child: (child.visits, child.total))
         return Verdict(best.move, best.total / (best.visits + 1), exact=False)
 
-    def _grow(self) -> None:
+    def _iterate(self) -> None:
         """Follow the most promising moves to a leaf, play on at random, and count the result."""
         node, position = self._tree, self._root
         path = [node]
         while node.children:
             log_visits = log(node.visits + 1)
-            node = max(node.children, key=lambda child: child.promise(log_visits))
+            node = max(node.children, key=lambda child: child.uct_score(log_visits))
             position = self._game.play(position, node.move)
             path.append(node)
             self._budget.spend()

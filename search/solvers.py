@@ -1,4 +1,4 @@
-"""Keeps a few of the games' own solvers, so that their tables are bounded all together."""
+"""A small cache of the games' own solvers, which bounds their total memory."""
 
 import logging
 import threading
@@ -16,7 +16,7 @@ MAX_SOLVERS = 3
 
 
 class Solvers:
-    """Thread-safe: a solver serves one search at a time. `settings` goes by game id."""
+    """Thread-safe: a solver serves one search at a time. `settings` is keyed by game id."""
 
     def __init__(self, settings: Mapping[str, Mapping[str, Any]]) -> None:
         self._settings = settings
@@ -34,7 +34,7 @@ class Solvers:
             _close(game, solver)
 
     def check(self, library: Library) -> None:
-        """Raise `UserError` for settings that name no game, or that their game turns down."""
+        """Raise `UserError` for settings that name no game, or that their game rejects."""
         for game_id in self._settings:
             try:
                 self.try_out(library.create(game_id, {}))
@@ -83,8 +83,8 @@ class Solvers:
             for index, (owner, _) in enumerate(self._idle):
                 if owner is game:
                     return self._idle.pop(index)[1]
-            crowded = self._idle and len(self._idle) + self._busy > MAX_SOLVERS
-            oldest = self._idle.pop(0) if crowded else None
+            full = self._idle and len(self._idle) + self._busy > MAX_SOLVERS
+            oldest = self._idle.pop(0) if full else None
         if oldest:
             _close(*oldest)
         return None

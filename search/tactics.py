@@ -1,4 +1,4 @@
-"""Wins and losses in one move, which no time limit may hide."""
+"""Checks for wins and losses in one move. They run even when a search has no time left."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -17,7 +17,7 @@ def winning_moves(game: AnyGame, position: Any, among: Sequence[Any] | None = No
     ]
 
 
-def made_sound(game: AnyGame, position: Any, move: Any) -> Any:
+def avoid_blunder(game: AnyGame, position: Any, move: Any) -> Any:
     """`move`, unless it misses a win in one or allows a loss in one that another move prevents."""
     if wins := winning_moves(game, position):
         return move if move in wins else wins[0]

@@ -28,25 +28,25 @@ def game_tree(
     search: Search, game: AnyGame, position: Any, depth: int, max_nodes: int, budget: Budget
 ) -> Branch:
     """Where there are too many nodes, those nearest the root are kept."""
-    branches = _grow(game, position, depth, max_nodes)
-    me = game.to_move(position)
+    branches = _expand(game, position, depth, max_nodes)
+    root_side = game.to_move(position)
     unsearched = []
     for branch in branches:
         if outcome := game.outcome(branch.position):
-            branch.value, branch.exact = payoff(outcome, me), True
+            branch.value, branch.exact = payoff(outcome, root_side), True
         elif branch.cut or not branch.children:
             estimate = game.evaluate(branch.position) or 0  # in case the time runs out
-            branch.value = estimate if game.to_move(branch.position) == me else -estimate
+            branch.value = estimate if game.to_move(branch.position) == root_side else -estimate
             unsearched.append(branch)
-    # The second round spends on the hard positions what the easy ones left over.
+    # The second round gives the unused time to the positions that are still not exact.
     for _ in range(2):
-        _appraise(search, game, me, unsearched, budget)
+        _search_leaves(search, game, root_side, unsearched, budget)
         unsearched = [branch for branch in unsearched if not branch.exact]
         if budget.depth or budget.seconds_left() < 0.1:
             break
     for branch in reversed(branches):
         if branch.children and not branch.cut:
-            _back_up(branch, 1 if game.to_move(branch.position) == me else -1)
+            _back_up(branch, 1 if game.to_move(branch.position) == root_side else -1)
     return branches[0]
 
 
@@ -60,7 +60,7 @@ def as_message(game: AnyGame, branch: Branch, first: SeatNumber) -> TreeNode:
     return TreeNode(branch.move, board, branch.value, branch.exact, children)
 
 
-def _grow(game: AnyGame, position: Any, depth: int, max_nodes: int) -> list[Branch]:
+def _expand(game: AnyGame, position: Any, depth: int, max_nodes: int) -> list[Branch]:
     """Every branch that is kept, each before its children."""
     branches = [Branch(None, position)]
     waiting = deque([(branches[0], depth)])
@@ -78,15 +78,15 @@ def _grow(game: AnyGame, position: Any, depth: int, max_nodes: int) -> list[Bran
     return branches
 
 
-def _appraise(
-    search: Search, game: AnyGame, me: int, branches: list[Branch], budget: Budget
+def _search_leaves(
+    search: Search, game: AnyGame, root_side: int, branches: list[Branch], budget: Budget
 ) -> None:
     for index, branch in enumerate(branches):
         if budget.seconds_left() <= 0 or budget.cancelled():
             return
         with budget.share(1 / (len(branches) - index)):
             verdict = search(game, branch.position, budget)
-            mine = game.to_move(branch.position) == me
+            mine = game.to_move(branch.position) == root_side
             branch.value, branch.exact = verdict.value if mine else -verdict.value, verdict.exact
 
 

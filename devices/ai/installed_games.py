@@ -1,4 +1,4 @@
-"""Which games really load here. A child process finds out, so that the idle AI holds none."""
+"""Which games load here. A child process imports them, to keep the idle AI small."""
 
 import json
 import logging
@@ -18,7 +18,7 @@ print("\\n" + json.dumps(Library(map(pathlib.Path, sys.argv[1:])).failures()))
 """
 
 
-def games_on_offer(library: Library, files: Sequence[Path]) -> tuple[str, ...]:
+def loadable_games(library: Library, files: Sequence[Path]) -> tuple[str, ...]:
     """The ids of the games that load. Each one that does not is logged."""
     command = [sys.executable, "-P", "-c", _PROBE, *map(str, files)]
     try:

@@ -1,4 +1,4 @@
-"""What the AI owes a table, and when to send it. Time is passed in."""
+"""Which move or hint a table wants from the AI, and when to send it. Time is passed in."""
 
 from collections.abc import Container
 from dataclasses import dataclass
@@ -11,7 +11,7 @@ RESEND_SECONDS = 0.5
 
 
 class Question(NamedTuple):
-    """Everything that an answer depends on: when any of it changes, the answer is void."""
+    """Everything that an answer depends on: when any of it changes, the answer is stale."""
 
     turn: int
     game: str
@@ -37,8 +37,8 @@ def question_for(state: State | None, device: str, games: Container[str]) -> Que
 
 
 @dataclass
-class Errand:
-    """One question. Its answer goes out after the pause, and again until the table moves on."""
+class Job:
+    """Work on one question. The answer is sent after the pause, and resent until it is stale."""
 
     question: Question
     asked_at: float

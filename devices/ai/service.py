@@ -7,11 +7,11 @@ from functools import partial
 from random import Random
 
 from glowboard.devices import Session
-from glowboard.devices.ai.installed_games import games_on_offer
-from glowboard.devices.ai.jobs import Errand, Question, question_for
+from glowboard.devices.ai.installed_games import loadable_games
+from glowboard.devices.ai.jobs import Job, Question, question_for
+from glowboard.devices.ai.player import ComputerPlayer
 from glowboard.devices.ai.settings import AiSettings
-from glowboard.devices.ai.thinker import Thinker
-from glowboard.devices.ai.workers import Lane
+from glowboard.devices.ai.workers import WorkerPool
 from glowboard.games.library import Library
 from glowboard.protocol.connection import Message
 from glowboard.protocol.messages import Analysis, Ask, decode, encode
@@ -27,33 +27,33 @@ MAX_WAITING_ASKS = 16
 
 def serve(settings: AiSettings, session: Session) -> None:
     library = Library(session.game_files)
-    # Searches hold the interpreter; this lets heartbeats and quick moves cut in sooner.
+    # Searches hold the GIL; a short interval lets heartbeats and quick moves run sooner.
     sys.setswitchinterval(0.001)
     with Solvers(settings.games) as solvers:
         solvers.check(library)
-        games = games_on_offer(library, session.game_files)
-        thinker = Thinker(library, searcher(settings.algorithm, solvers))
+        games = loadable_games(library, session.game_files)
+        player = ComputerPlayer(library, searcher(settings.algorithm, solvers))
         session.announce(games=games, levels=LEVELS)
-        Service(settings, session, thinker, games).run()
+        Service(settings, session, player, games).run()
 
 
 class Service:
     """Quick levels have a thread of their own. Trees take one of the other two at most."""
 
     def __init__(
-        self, settings: AiSettings, session: Session, thinker: Thinker, games: tuple[str, ...]
+        self, settings: AiSettings, session: Session, player: ComputerPlayer, games: tuple[str, ...]
     ) -> None:
         self._settings = settings
         self._session = session
-        self._thinker = thinker
+        self._player = player
         self._games = games
-        self._quick, self._deep = Lane("quick", threads=1), Lane("deep", threads=2)
-        self._errands: dict[str, Errand] = {}
-        self._dice = {table: Random(settings.seed) for table in session.tables}
+        self._quick, self._deep = WorkerPool("quick", threads=1), WorkerPool("deep", threads=2)
+        self._jobs: dict[str, Job] = {}
+        self._rngs = {table: Random(settings.seed) for table in session.tables}
         self._asks: deque[tuple[str, Ask]] = deque()
         self._analysing = False
         for table in session.tables:
-            session.listen(session.topics.ask(table, ANY), partial(self._hear_ask, table))
+            session.listen(session.topics.ask(table, ANY), partial(self._on_ask, table))
 
     def run(self) -> None:
         try:
@@ -61,8 +61,8 @@ class Service:
             while self._session.wait(seconds):
                 seconds = self._step(time.monotonic())
         finally:
-            for errand in self._errands.values():
-                errand.cancelled = True
+            for job in self._jobs.values():
+                job.cancelled = True
             self._quick.close(seconds=1)
             self._deep.close(seconds=1)
 
@@ -70,42 +70,42 @@ class Service:
         """Do what is due, and return the seconds until something else is."""
         for table in self._session.tables:
             view = self._session.view(table)
-            errand = self._follow(table, view.state, now)
-            if errand and (answer := errand.due(now)) and view.live:
+            job = self._update_job(table, view.state, now)
+            if job and (answer := job.due(now)) and view.live:
                 self._session.send(answer, table)
         if self._asks and not self._analysing:
             self._analysing = True
             self._deep.submit(Ask, partial(self._analyse, *self._asks.popleft()))
-        waits = [errand.send_at - now for errand in self._errands.values() if errand.move]
+        waits = [job.send_at - now for job in self._jobs.values() if job.move]
         return min(waits, default=None)
 
-    def _follow(self, table: str, state: State | None, now: float) -> Errand | None:
-        """Drop the table's errand if its question has changed, and begin the new one."""
+    def _update_job(self, table: str, state: State | None, now: float) -> Job | None:
+        """Drop the table's job if its question has changed, and begin the new one."""
         question = question_for(state, self._session.id, self._games)
-        errand = self._errands.get(table)
-        if errand and errand.question != question:
-            self._errands.pop(table).cancelled = True
-        if question and table not in self._errands:
-            self._errands[table] = self._begin(table, question, now)
-        return self._errands.get(table)
+        job = self._jobs.get(table)
+        if job and job.question != question:
+            self._jobs.pop(table).cancelled = True
+        if question and table not in self._jobs:
+            self._jobs[table] = self._start_job(table, question, now)
+        return self._jobs.get(table)
 
-    def _begin(self, table: str, question: Question, now: float) -> Errand:
+    def _start_job(self, table: str, question: Question, now: float) -> Job:
         pause = 0 if question.is_hint else self._settings.pause_seconds
-        errand = Errand(question, asked_at=now, send_at=now + pause)
-        rng = Random(self._dice[table].random())
-        lane, seconds = self._deep, self._settings.think_seconds
+        job = Job(question, asked_at=now, send_at=now + pause)
+        rng = Random(self._rngs[table].random())
+        pool, seconds = self._deep, self._settings.think_seconds
         if question.level in QUICK_LEVELS:
-            lane, seconds = self._quick, min(seconds, QUICK_SECONDS)
+            pool, seconds = self._quick, min(seconds, QUICK_SECONDS)
 
         def think() -> None:
-            if not errand.cancelled:
-                errand.move = self._thinker.move(errand, seconds, rng)
+            if not job.cancelled:
+                job.move = self._player.move(job, seconds, rng)
                 self._session.wake()
 
-        lane.submit(table, think)
-        return errand
+        pool.submit(table, think)
+        return job
 
-    def _hear_ask(self, table: str, message: Message) -> None:
+    def _on_ask(self, table: str, message: Message) -> None:
         state = self._session.view(table).state
         if message.retained or state is None:
             return
@@ -125,7 +125,7 @@ class Service:
         try:
             if state := session.view(table).state:
                 seconds = self._settings.think_seconds
-                analysis = self._thinker.analysis(ask, state, seconds, lambda: not session.running)
+                analysis = self._player.analysis(ask, state, seconds, lambda: not session.running)
                 self._publish(table, analysis)
         finally:
             self._analysing = False

@@ -18,7 +18,7 @@ ASLEEP_SECONDS = 0.5  # well within the silence after which WLED returns to its 
 
 
 class Display(NamedTuple, Generic[Frame]):
-    """A virtual display has no `connect`. Unless `mirrored` is given, only it is mirrored."""
+    """`connect` is None for a virtual display. `mirrored` defaults to true for those alone."""
 
     draw: Callable[[Scene, float], Frame]
     dark: Frame
@@ -41,11 +41,11 @@ class MirrorFeed:
         return max(0.0, self._sent_at + MIRROR_GAP_SECONDS - now)
 
     def send(self, mirror: Mirror, now: float) -> None:
-        news = mirror, self._session.connections
-        if news != self._sent and self._session.link.publish(
+        latest = mirror, self._session.connections
+        if latest != self._sent and self._session.link.publish(
             self._topic, encode(mirror), retain=True, qos=0
         ):
-            self._sent, self._sent_at = news, now
+            self._sent, self._sent_at = latest, now
 
 
 def serve(display: Display[Frame], session: Session) -> None:
@@ -63,7 +63,7 @@ def serve(display: Display[Frame], session: Session) -> None:
                 feed.send(display.mirror(frame), now)
             output.show(frame, now)
             period = ASLEEP_SECONDS if scene.asleep else 1 / display.frames_a_second
-            # Keep the beat through an early frame, but never hurry to make up for late ones.
+            # An early frame leaves the schedule as it is, and late frames are not made up for.
             due = max(due + period, now) if now >= due else min(due, now + period)
             time.sleep(max(0.0, min(due, now + SHORTEST_FRAME_SECONDS) - time.monotonic()))
     if mirrored:
@@ -74,7 +74,7 @@ def serve(display: Display[Frame], session: Session) -> None:
 def show_pattern(
     display: Display[Frame], frames: Sequence[Frame], seconds: float, session: Session
 ) -> None:
-    """Show each frame in turn for so long. Never starts the session, so it needs no broker."""
+    """Show each frame for `seconds`, in a loop. Never starts the session, so it needs no broker."""
     if display.connect is None:
         print("This display is virtual: set its driver to see the pattern on real hardware.")
         return

@@ -1,4 +1,4 @@
-"""Real hardware that may fail in use: it is set up afresh, and drawn again."""
+"""Sends frames to a display's hardware, and reconnects to it after a failure."""
 
 import logging
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""The Raspberry Pi's pins and buses through Blinka. What stands in the way is a `UserError`."""
+"""The Raspberry Pi's pins and buses through Blinka. Any failure raises a `UserError`."""
 
 import errno
 import importlib
@@ -47,7 +47,7 @@ def enable(bus: str) -> str:
 
 
 def model(extra: str = "hardware") -> Model:
-    """Which Pi this is. `extra` is what to install if even that cannot be told."""
+    """Which Pi this is. `extra` is what to install if the detection library is missing."""
     board = _import("adafruit_platformdetect", extra).Detector().board
     if not board.any_raspberry_pi:
         raise Unavailable(
@@ -110,5 +110,5 @@ def _import(name: str, extra: str) -> Any:
         return importlib.import_module(name)
     except ImportError as error:
         raise Unavailable(f"the library {error.name or name} is missing", install(extra)) from None
-    except RuntimeError as error:  # Blinka's own word on a missing or outdated library
+    except RuntimeError as error:  # how Blinka reports a missing or outdated library
         raise Unavailable(f"cannot load {name}: {error}", install(extra)) from None

@@ -13,7 +13,7 @@ BLINK_GAP_SECONDS = 0.45
 class Scene(NamedTuple):
     """Each `_at` is when something last changed. `mover` made the move that began this turn.
 
-    `blink_at` is when news last came, skipping any that came too soon for another blink.
+    `blink_at` is the latest change of view, skipping any that came too soon for another blink.
     """
 
     view: View = View(None, None)

@@ -1,4 +1,4 @@
-"""A running device's line to its tables."""
+"""A running device's connection to its tables."""
 
 import logging
 import threading
@@ -67,7 +67,7 @@ class Session:
             f"{device_id}-{self._announcer.instance}",
             [own_topic, *engines, *map(self.topics.state, self.tables)],
             self._announcer.will,
-            self._greet,
+            self._on_connect,
         )
 
     def __enter__(self) -> Self:
@@ -105,11 +105,11 @@ class Session:
         return self._views[table or self.table]
 
     def watch(self, callback: Callable[[str, View], None]) -> None:
-        """Be told of every change of view, with its table."""
+        """Call `callback(table, view)` on every change of view."""
         self._watchers.append(callback)
 
     def listen(self, topic_filter: str, callback: Callable[[Message], None]) -> None:
-        """Be given the messages on more topics."""
+        """Subscribe to more topics, and call `callback` with each of their messages."""
         self._listeners.append((topic_filter, callback))
         self.link.subscribe(topic_filter)
 
@@ -117,14 +117,14 @@ class Session:
         """Change fields of this device's presence."""
         with self.link.batch():
             self._announcer.presence = replace(self._announcer.presence, **fields)
-            self._beat()
+            self._publish_presence()
 
     def send(self, message: AnyInput, table: str | None = None) -> bool:
-        """Send an input now or never. Returns whether the broker was there."""
+        """Send an input, which is never queued. Returns whether the broker was connected."""
         return self.link.publish(self.topics.input(table or self.table, self.id), encode(message))
 
     def press(self, button: Button) -> bool:
-        """Press a button for the turn on show. Dropped while the broker or engine is gone."""
+        """Press a button for the current turn. Dropped while the broker or engine is gone."""
         state = self.view().live
         return state is not None and self.send(Press(button, turn=state.turn))
 
@@ -144,25 +144,25 @@ class Session:
         if not self.link.connected:
             self._tracker.disconnect()
         for message in messages:
-            self._hear(message, now)
+            self._on_message(message, now)
         for table in self._tracker.tick(now):
             self.send(Sync(), table)
         self._refresh(self.tables)
         if self.link.connected:
             self._announcer.check_echo(now)
             if self._announcer.is_due(now):
-                self._beat()
+                self._publish_presence()
 
-    def _hear(self, message: Message, now: float) -> None:
+    def _on_message(self, message: Message, now: float) -> None:
         route = self.topics.route(message.topic)
         self._tracker.hear(route, message, now)
         if route.kind == "state" and route.table in self._views:
             self._refresh([route.table])
         if message.topic == self._announcer.topic and self._announcer.must_repeat(message, now):
-            self._beat()
+            self._publish_presence()
         for topic_filter, callback in self._listeners:
             if topic_matches_sub(topic_filter, message.topic):
-                _guarded(callback, message)
+                _call_logging_errors(callback, message)
 
     def _refresh(self, tables: Sequence[str]) -> None:
         for table in tables:
@@ -171,23 +171,23 @@ class Session:
                 self._views[table] = view
                 self._changed.set()
                 for watcher in self._watchers:
-                    _guarded(watcher, table, view)
+                    _call_logging_errors(watcher, table, view)
 
-    def _greet(self) -> None:
+    def _on_connect(self) -> None:
         now = time.monotonic()
         self.connections += 1
         self._tracker.connect(now)
         self._announcer.expect_echo(now)
-        self._beat()
+        self._publish_presence()
 
-    def _beat(self) -> None:
+    def _publish_presence(self) -> None:
         with self.link.batch():
             payload = self._announcer.beat(time.monotonic())
             self.link.publish(self._announcer.topic, payload, retain=True)
 
 
-def _guarded(callback: Callable[..., None], *arguments: object) -> None:
-    """One message that a device cannot handle must not deafen it to the rest."""
+def _call_logging_errors(callback: Callable[..., None], *arguments: object) -> None:
+    """One message that a device cannot handle must not stop it handling the rest."""
     try:
         callback(*arguments)
     except Exception:

@@ -1,4 +1,4 @@
-"""Rhythms that the displays share."""
+"""The timing of blinks, slides and scrolling text, shared by the displays."""
 
 from collections.abc import Sequence
 from math import ceil
@@ -13,8 +13,8 @@ def hint_is_lit(elapsed: float) -> bool:
     return beat < 0.25 or 0.45 <= beat < 0.7
 
 
-def whose_turn(spans: Sequence[float], elapsed: float) -> tuple[int, float]:
-    """Of things that take turns for so many seconds each: which is on, and for how long."""
+def current_slide(spans: Sequence[float], elapsed: float) -> tuple[int, float]:
+    """For a loop of slides lasting `spans` seconds: the current index, and its time so far."""
     elapsed %= sum(spans)
     for index, span in enumerate(spans[:-1]):
         if elapsed < span:

@@ -74,7 +74,7 @@ class Tracker:
                     self._unconfirmed.discard(route.table)
 
     def tick(self, now: float) -> list[str]:
-        """Pass the time, and return the tables whose state should be asked for."""
+        """Expire silent engines, and return the tables whose state should be asked for."""
         self._engines.expire(now)
         if not self._connected or now < self._sync_at:
             return []

@@ -12,12 +12,12 @@ TROUBLES = {"broker": "No broker", "engine": "No engine"}
 
 _NOTICES = {"computer_away": "No computer", "storage": "Not saved", "game": "Game fault"}
 # The common LCD ROM has a yen sign and an arrow in place of the last two.
-_STAND_INS = dict.fromkeys([*range(32), 127], " ") | {ord("\\"): "/", ord("~"): "-"}
+_REPLACEMENTS = dict.fromkeys([*range(32), 127], " ") | {ord("\\"): "/", ord("~"): "-"}
 
 
 @lru_cache(maxsize=256)
 def to_ascii(text: str) -> str:
-    spelt = anyascii(text[:MAX_TEXT].replace("×", "x"))[:MAX_TEXT].translate(_STAND_INS)
+    spelt = anyascii(text[:MAX_TEXT].replace("×", "x"))[:MAX_TEXT].translate(_REPLACEMENTS)
     return spelt if spelt.strip() or not text.strip() else "?"
 
 
@@ -30,7 +30,7 @@ def menu_detail(menu: Menu) -> str:
 
 
 def menu_lines(menu: Menu) -> tuple[str, ...]:
-    """What a display of pixels must say of a menu. What tells the items apart comes first."""
+    """A menu's current item as lines for a pixel display, with its distinctive part first."""
     item = menu.items[menu.index]
     if menu.kind == "phone":
         return menu.title, item
@@ -42,7 +42,7 @@ def menu_lines(menu: Menu) -> tuple[str, ...]:
 
 
 def word_in_focus(state: State) -> str | None:
-    """The pick under the cursor, if it is no cell."""
+    """The pick under the cursor, if it is a word rather than a cell."""
     is_cell = state.cursor in cell_indices(state.board.width, state.board.height)
     return None if is_cell else state.cursor
 

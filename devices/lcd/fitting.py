@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from glowboard.devices.common.timing import scroll_offset, scroll_seconds, whose_turn
+from glowboard.devices.common.timing import current_slide, scroll_offset, scroll_seconds
 from glowboard.devices.common.words import to_ascii
 from glowboard.protocol.state import Player
 
@@ -41,8 +41,8 @@ def window(text: str, width: int, elapsed: float) -> str:
     return text[start : start + width].ljust(width)
 
 
-def in_turn(pages: Sequence[str], width: int, elapsed: float) -> str:
+def alternate(pages: Sequence[str], width: int, elapsed: float) -> str:
     """Show each page for as long as it takes to read."""
     spans = [scroll_seconds(len(to_ascii(page)) - width, _STEP, _STEPS_A_SECOND) for page in pages]
-    index, elapsed = whose_turn(spans, elapsed)
+    index, elapsed = current_slide(spans, elapsed)
     return window(pages[index], width, elapsed)

@@ -23,7 +23,7 @@ def changes(old: str, new: str) -> Iterator[tuple[int, str]]:
 
 
 class Hd44780:
-    """A garbled LCD reports nothing, so every so often it is set up and written afresh."""
+    """An LCD cannot report that noise has garbled it, so it is set up and rewritten regularly."""
 
     def __init__(self, settings: LcdSettings) -> None:
         self._settings = settings

@@ -1,4 +1,4 @@
-"""What there is to say about a game, each in one line."""
+"""The LCD's one-line texts about a game."""
 
 from glowboard.devices.common.words import score, to_ascii, word_in_focus
 from glowboard.devices.lcd.fitting import named, short_name, spread
@@ -18,14 +18,14 @@ def scores(state: State, width: int) -> str:
     return short_name(first, left).ljust(left) + middle + short_name(second, right).rjust(right)
 
 
-def badge(state: State, player: Player) -> str:
+def color_or_side(state: State, player: Player) -> str:
     """The player's colour, or their side where the pieces have colours of their own."""
     return player.side if any(piece.rgb for piece in state.pieces.values()) else player.color
 
 
 def player_line(state: State, player: Player, width: int) -> str:
     arrow = ">" if player.seat == state.to_move else " "
-    tail = f"{to_ascii(badge(state, player))[:8]} {player.score}"
+    tail = f"{to_ascii(color_or_side(state, player))[:8]} {player.score}"
     return spread(arrow + short_name(player, width - len(tail) - 2), tail, width)
 
 
@@ -49,7 +49,7 @@ def focus(state: State, width: int) -> str:
 
 
 def focus_pages(state: State, width: int) -> list[str]:
-    """While a piece is being chosen, the last move is beside it, or else takes turns with it."""
+    """While a piece is being chosen, the last move is beside it, or else alternates with it."""
     line = focus(state, width)
     if state.picked or not (state.last_move and _piece_name(state, state.cursor or "")):
         return [line]

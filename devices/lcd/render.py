@@ -3,7 +3,7 @@
 from glowboard.devices.common.scene import Scene
 from glowboard.devices.common.words import TROUBLES, menu_detail
 from glowboard.devices.lcd import phrases
-from glowboard.devices.lcd.fitting import in_turn, named, short_name, spread, window
+from glowboard.devices.lcd.fitting import alternate, named, short_name, spread, window
 from glowboard.protocol.state import Menu, State
 
 COLORS_SECONDS = 1.5
@@ -37,13 +37,13 @@ def _menu(state: State, menu: Menu, width: int, rows: int, idle: float) -> list[
     place = f"{menu.index + 1}/{len(menu.items)}"
     notice = [state.notice.text] if state.notice else []
     if rows == 2 and detail:
-        return [spread(f"> {item}", place, width), in_turn([detail, *notice], width, idle)]
+        return [spread(f"> {item}", place, width), alternate([detail, *notice], width, idle)]
     title = menu.title
     if menu.kind == "color" and menu.seat:
         title = named("{}: colour", state.player(menu.seat), width)
     elif len(numbered := spread(title, place, width)) <= width:
         title = numbered
-    heading = in_turn([title, *notice], width, idle)
+    heading = alternate([title, *notice], width, idle)
     arrow = ">" if len(item) == width - 1 else "> "
     listed = [f"  {each}"[:width] for each in menu.items]
     listed[menu.index] = arrow + window(item, width - len(arrow), idle)
@@ -75,10 +75,8 @@ def _intro(state: State, width: int, rows: int, elapsed: float) -> list[str]:
         return begins
     if state.match.number > 1:
         return [begins[0], phrases.progress(state)]
-    badges = [(each, phrases.badge(state, each)) for each in state.players]
-    return [
-        spread(short_name(each, width - len(badge) - 1), badge, width) for each, badge in badges
-    ]
+    labels = [(each, phrases.color_or_side(state, each)) for each in state.players]
+    return [spread(short_name(each, width - len(text) - 1), text, width) for each, text in labels]
 
 
 def _playing(state: State, width: int, rows: int, scene: Scene, now: float) -> list[str]:
@@ -86,19 +84,19 @@ def _playing(state: State, width: int, rows: int, scene: Scene, now: float) -> l
     if rows == 4:
         last = f"Last move: {state.last_move}" if state.last_move else phrases.progress(state)
         players = [phrases.player_line(state, each, width) for each in state.players]
-        news = in_turn(alerts or [last], width, now - scene.alert_at)
+        news = alternate(alerts or [last], width, now - scene.alert_at)
         return [*players, phrases.focus(state, width), news]
     focus = phrases.focus_pages(state, width)
     # Whichever is newer comes first: an alert, or the cursor's latest step.
     pages = alerts + focus if scene.alert_at >= scene.focus_at else focus + alerts
     elapsed = now - max(scene.alert_at, scene.focus_at)
-    return [phrases.scores(state, width), in_turn(pages, width, elapsed)]
+    return [phrases.scores(state, width), alternate(pages, width, elapsed)]
 
 
 def _ending(state: State, width: int, rows: int, elapsed: float) -> list[str]:
     results = phrases.results(state, width) + phrases.alerts(state)
     prompt = "ok: new match" if state.phase == "match_over" else "ok: next game"
     if rows == 2:
-        return [phrases.scores(state, width), in_turn([*results, prompt], width, elapsed)]
+        return [phrases.scores(state, width), alternate([*results, prompt], width, elapsed)]
     players = [phrases.player_line(state, each, width) for each in state.players]
-    return [*players, in_turn(results, width, elapsed), prompt]
+    return [*players, alternate(results, width, elapsed), prompt]

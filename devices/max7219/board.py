@@ -1,4 +1,4 @@
-"""A board in one colour, where shape and rhythm must do what colour does elsewhere."""
+"""A board in one colour: shapes and blinking tell the seats and the cursor apart."""
 
 from typing import NamedTuple
 
@@ -6,7 +6,7 @@ from glowboard.devices.common.timing import hint_is_lit
 from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.state import Board, State
 
-SIDE = 8
+MATRIX_SIZE = 8
 
 Frame = frozenset[tuple[int, int]]  # the lit pixels, as (x, y) from the top left
 
@@ -25,7 +25,7 @@ class Grid(NamedTuple):
 
 
 def fits(board: Board) -> bool:
-    return max(board.width, board.height) <= SIDE
+    return max(board.width, board.height) <= MATRIX_SIZE
 
 
 def grid_of(board: Board) -> Grid:
@@ -33,14 +33,14 @@ def grid_of(board: Board) -> Grid:
     longer = max(board.width, board.height)
     size, pitch = (2, 3) if longer <= 3 else (2, 2) if longer == 4 else (1, 1)
     left, top = (
-        (SIDE - pitch * (cells - 1) - size + 1) // 2 for cells in (board.width, board.height)
+        (MATRIX_SIZE - pitch * (cells - 1) - size + 1) // 2 for cells in (board.width, board.height)
     )
     rows, columns = range(board.height), range(board.width)
     return Grid(size, [(left + pitch * x, top + pitch * y) for y in rows for x in columns])
 
 
 def draw_pieces(state: State, now: float) -> Frame:
-    """Seat 1 is a square and seat 2 a diagonal. At one pixel a cell, seat 2 winks instead."""
+    """Seat 1 is a square and seat 2 a diagonal. At one pixel a cell, seat 2 blinks instead."""
     grid = grid_of(state.board)
     winking = grid.size == 1 and now % 1.5 >= 1.1
     return frozenset().union(

@@ -4,8 +4,8 @@ from contextlib import ExitStack
 from math import inf
 
 from glowboard.devices.common import pi
-from glowboard.devices.common.geometry import as_seen
-from glowboard.devices.max7219.board import SIDE, Frame
+from glowboard.devices.common.rotation import rotate
+from glowboard.devices.max7219.board import MATRIX_SIZE, Frame
 from glowboard.devices.max7219.settings import MatrixSettings
 
 DRIVER = "adafruit_max7219.matrices"
@@ -22,8 +22,10 @@ class Max7219:
             spi, select = pi.open_bus("SPI", closing), pi.open_pin(settings.cs, closing)
             self._matrix = pi.library(DRIVER).Matrix8x8(spi, select)
             self._closing = closing.pop_all()
-        columns = range(SIDE)[::-1] if settings.flip else range(SIDE)
-        self._leds = as_seen([[(x, y) for x in columns] for y in range(SIDE)], settings.rotation)
+        columns = range(MATRIX_SIZE)[::-1] if settings.flip else range(MATRIX_SIZE)
+        self._leds = rotate(
+            [[(x, y) for x in columns] for y in range(MATRIX_SIZE)], settings.rotation
+        )
         self._intensity = settings.intensity
         self._shown: Frame | None = None
         self._refreshed_at = -inf

@@ -5,7 +5,7 @@ from functools import partial
 
 from glowboard.devices.common import font
 from glowboard.devices.common.scene import Scene
-from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, whose_turn
+from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, current_slide
 from glowboard.devices.common.words import (
     TROUBLES,
     menu_lines,
@@ -14,17 +14,17 @@ from glowboard.devices.common.words import (
     word_in_focus,
 )
 from glowboard.devices.max7219 import board
-from glowboard.devices.max7219.board import SIDE, Frame
+from glowboard.devices.max7219.board import MATRIX_SIZE, Frame
 from glowboard.protocol.state import Menu, State
 
 DARK: Frame = frozenset()
-ALL_LIT: Frame = frozenset((x, y) for x in range(SIDE) for y in range(SIDE))
-HALF_LIT: Frame = frozenset((x, y) for x, y in ALL_LIT if x < SIDE // 2)
+ALL_LIT: Frame = frozenset((x, y) for x in range(MATRIX_SIZE) for y in range(MATRIX_SIZE))
+HALF_LIT: Frame = frozenset((x, y) for x, y in ALL_LIT if x < MATRIX_SIZE // 2)
 GREETING_SECONDS = 1.0
 RESULT_SECONDS = 3.0
 BLINK_SECONDS = 0.08
 
-_MARQUEE = font.Marquee(SIDE, step=1, rate=10)
+_MARQUEE = font.Marquee(MATRIX_SIZE, step=1, rate=10)
 
 Slide = tuple[float, Callable[[float], Frame]]
 
@@ -50,7 +50,7 @@ def render(scene: Scene, now: float) -> Frame:
         slides, elapsed = _ending(state, now), since_phase
     if state.notice:
         slides.append(_words(notice_label(state.notice)))
-    index, elapsed = whose_turn([seconds for seconds, _ in slides], elapsed)
+    index, elapsed = current_slide([seconds for seconds, _ in slides], elapsed)
     return slides[index][1](elapsed)
 
 
@@ -59,7 +59,10 @@ def _menu(menu: Menu) -> Slide:
     lines = menu_lines(menu)
     text = f"P{menu.seat} {lines[0]}" if menu.kind == "color" and menu.seat else ": ".join(lines)
     count = len(menu.items)
-    dot = (menu.index if count <= SIDE else menu.index * SIDE // count, SIDE - 1)
+    dot = (
+        menu.index if count <= MATRIX_SIZE else menu.index * MATRIX_SIZE // count,
+        MATRIX_SIZE - 1,
+    )
     return _MARQUEE.seconds(text), lambda elapsed: _text(text, elapsed) | {dot}
 
 

@@ -8,7 +8,7 @@ from glowboard.devices.common.device import Finding
 from glowboard.devices.common.display import Display, serve, show_pattern
 from glowboard.devices.common.pi_checks import check_bus, check_gpio, check_pi, until_unavailable
 from glowboard.devices.common.session import Session
-from glowboard.devices.max7219.board import SIDE, Frame
+from glowboard.devices.max7219.board import MATRIX_SIZE, Frame
 from glowboard.devices.max7219.chip import DRIVER, Max7219
 from glowboard.devices.max7219.render import ALL_LIT, DARK, render
 from glowboard.devices.max7219.settings import MatrixSettings
@@ -25,8 +25,10 @@ _LIT, _UNLIT = bytes((255, 32, 16)), bytes(3)
 
 
 def mirror_of(frame: Frame) -> PixelMirror:
-    pixels = (_LIT if (x, y) in frame else _UNLIT for y in range(SIDE) for x in range(SIDE))
-    return PixelMirror(SIDE, SIDE, b"".join(pixels))
+    pixels = (
+        _LIT if (x, y) in frame else _UNLIT for y in range(MATRIX_SIZE) for x in range(MATRIX_SIZE)
+    )
+    return PixelMirror(MATRIX_SIZE, MATRIX_SIZE, b"".join(pixels))
 
 
 def display_of(settings: MatrixSettings) -> Display[Frame]:

@@ -5,8 +5,8 @@ from typing import Annotated, Literal
 from msgspec import Meta, Struct
 
 from glowboard.devices.common import pi
-from glowboard.devices.common.geometry import Rotation
 from glowboard.devices.common.pins import Pin
+from glowboard.devices.common.rotation import Rotation
 
 
 class MatrixSettings(Struct, frozen=True):

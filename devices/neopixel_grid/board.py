@@ -33,8 +33,8 @@ class BoardPainter:
         cell = self.state.board.cells[index]
         return bool(cell and self._glyphs.get(cell.piece))
 
-    def ground(self) -> None:
-        """Whatever keeps empty cells in sight: lines, a chequer, or a dot in each."""
+    def background(self) -> None:
+        """Mark the empty cells: lines, a chequer, or a dot in each."""
         board, layout = self.state.board, self.layout
         self.canvas.fill(layout.lines, FAINT)
         if layout.lines:

@@ -101,18 +101,18 @@ def _check_dma(settings: GridSettings) -> Iterator[Finding]:
         advice = f"{strips.ROOT_ADVICE}. The unit from 'glowboard service' has root already"
         yield Finding("warning", f"NeoPixels on {settings.pin} need root", advice)
     if settings.pin == strips.PCM_PIN:
-        clashes, rival = _configured("dtparam=i2s=on"), "I2S audio"
+        clashes, audio = _configured("dtparam=i2s=on"), "I2S audio"
         advice = f"Remove dtparam=i2s=on from {_CONFIG}, then reboot"
     else:
-        clashes, rival = "snd_bcm2835" in system_file("proc/modules"), "on-board audio"
+        clashes, audio = "snd_bcm2835" in system_file("proc/modules"), "on-board audio"
         advice = (
             f"Set dtparam=audio=off in {_CONFIG}, put 'blacklist snd_bcm2835' in "
             "/etc/modprobe.d/no-audio.conf, then reboot"
         )
     if clashes:
-        yield Finding("fault", f"{rival} is on, and garbles NeoPixels on {settings.pin}", advice)
+        yield Finding("fault", f"{audio} is on, and garbles NeoPixels on {settings.pin}", advice)
     else:
-        yield Finding("ok", f"{rival} is off")
+        yield Finding("ok", f"{audio} is off")
 
 
 def _configured(line: str) -> bool:

@@ -37,14 +37,14 @@ TROPHY = (
 
 
 def draw_ending(painter: BoardPainter, elapsed: float) -> None:
-    """The final board, which at the end of a match takes turns with a finale."""
+    """The final board, which at the end of a match alternates with a finale."""
     state, canvas, border = painter.state, painter.canvas, painter.layout.border
     winner = state.result.winner if state.result else None
     finale = elapsed % (BOARD_SECONDS + FINALE_SECONDS) - BOARD_SECONDS
     if state.phase == "match_over" and finale >= 0:
         _draw_finale(canvas, state, finale)
         return
-    painter.ground()
+    painter.background()
     if winner:
         _draw_win(painter, winner, elapsed)
     else:
@@ -86,7 +86,7 @@ def _chase(canvas: Canvas, border: Pixels, crest: Rgb, trough: Rgb, elapsed: flo
 
 
 def _draw_finale(canvas: Canvas, state: State, elapsed: float) -> None:
-    """Ripples from a trophy for the winner of a match, and a tug of war for a tie."""
+    """Ripples from a trophy for a won match; for a tie, two colours with a moving boundary."""
     panel, champion = canvas.panel, state.match.winner
     if champion:
         color = seat_color(state, champion)

@@ -9,28 +9,28 @@ from math import inf
 
 from glowboard.devices.neopixel_grid.colors import BLACK, Frame, Rgb, luminance
 
-LIGHT_SWING, RED_SWING = 0.07, 0.05
+LIGHT_THRESHOLD, RED_THRESHOLD = 0.07, 0.05
 GAP_SECONDS = 0.34
 
 
-class _Swings:
-    """One measure as it rises and falls. A swing is timed from its end."""
+class _Transitions:
+    """Tracks the rises and falls of luminance or of red. Each is timed from its end."""
 
-    __slots__ = ("extreme", "heading", "least", "moved_at", "previous_ended_at")
+    __slots__ = ("direction", "extreme", "moved_at", "previous_ended_at", "threshold")
 
-    def __init__(self, least: float) -> None:
-        self.least = least
-        self.heading, self.extreme = -1, 0.0
+    def __init__(self, threshold: float) -> None:
+        self.threshold = threshold
+        self.direction, self.extreme = -1, 0.0
         self.moved_at = self.previous_ended_at = -inf
 
     def forbids(self, level: float, now: float) -> bool:
-        turns = (self.extreme - level) * self.heading >= self.least
-        return turns and now - self.previous_ended_at < GAP_SECONDS
+        reverses = (self.extreme - level) * self.direction >= self.threshold
+        return reverses and now - self.previous_ended_at < GAP_SECONDS
 
-    def note(self, level: float, now: float) -> None:
-        onward = (level - self.extreme) * self.heading
-        if onward <= -self.least:
-            self.heading, self.previous_ended_at = -self.heading, self.moved_at
+    def record(self, level: float, now: float) -> None:
+        onward = (level - self.extreme) * self.direction
+        if onward <= -self.threshold:
+            self.direction, self.previous_ended_at = -self.direction, self.moved_at
         elif onward <= 0:
             return
         self.extreme, self.moved_at = level, now
@@ -42,8 +42,10 @@ class FlashLimiter:
     def __init__(self, pixels: int) -> None:
         self._shown = [BLACK] * pixels
         self._measures = [(0.0, 0.0)] * pixels
-        swings = [(_Swings(LIGHT_SWING), _Swings(RED_SWING)) for _ in range(pixels + 1)]
-        *self._pixels, self._panel = swings
+        transitions = [
+            (_Transitions(LIGHT_THRESHOLD), _Transitions(RED_THRESHOLD)) for _ in range(pixels + 1)
+        ]
+        *self._pixels, self._panel = transitions
 
     def limit(self, frame: Frame, now: float) -> Frame:
         shown, measures = self._shown.copy(), self._measures.copy()
@@ -60,8 +62,8 @@ class FlashLimiter:
         if not (lights.forbids(light, now) or reds.forbids(red, now)):
             changes.append((lights, light, reds, red))
             for lights, light, reds, red in changes:
-                lights.note(light, now)
-                reds.note(red, now)
+                lights.record(light, now)
+                reds.record(red, now)
             self._shown, self._measures = shown, measures
         return self._shown
 

@@ -83,7 +83,7 @@ def _layout(panel: Panel, columns: int, rows: int, checkered: bool, gravity: boo
 
 
 def _starts(start: int, room: int, count: int, size: int, lined: bool) -> list[int]:
-    """Where each cell begins along one side. An odd spare pixel goes before the board."""
+    """Where each cell begins along one axis. An odd spare pixel goes before the board."""
     spare = room - count * size
     if lined:
         gaps = list(range(count))

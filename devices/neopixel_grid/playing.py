@@ -18,7 +18,7 @@ from glowboard.devices.neopixel_grid.colors import (
 )
 from glowboard.protocol.state import Cell, State
 
-BORDER_PEAK = 0.4  # any brighter, and it fuses with marks of its colour
+BORDER_PEAK = 0.4  # any brighter, and it blends with marks of its colour
 PULSE_SECONDS = 2.0
 BLINK_SECONDS = 0.5
 BLINKS = 2
@@ -33,14 +33,14 @@ def draw_playing(painter: BoardPainter, scene: Scene, now: float) -> None:
     state, border = painter.state, painter.layout.border
     since_turn = now - scene.turn_at
     blinking = since_turn < BLINKS * BLINK_SECONDS and since_turn / BLINK_SECONDS % 1 >= 0.5
-    breath = 1.0 if border else wave(since_turn, PULSE_SECONDS, 0.65)
+    pulse = 1.0 if border else wave(since_turn, PULSE_SECONDS, 0.65)
 
     def shade(_index: int, cell: Cell, color: Rgb) -> Rgb:
         if blinking and scene.mover and cell.seat == scene.mover:
             return dim(color, 0.25)
-        return dim(color, breath) if cell.seat == state.to_move else color
+        return dim(color, pulse) if cell.seat == state.to_move else color
 
-    painter.ground()
+    painter.background()
     for index, color in painter.last_moves():
         painter.underlay(index, color)
     painter.pieces(shade)
@@ -62,7 +62,7 @@ def _draw_picks(painter: BoardPainter, elapsed: float) -> None:
         for index in (indices[pick] for pick in state.choices if pick in indices):
             if state.board.cells[index] is None:
                 painter.cover(index, dim(GREEN, 0.4))
-            elif lit and index != indices.get(state.cursor or ""):  # take turns with its piece
+            elif lit and index != indices.get(state.cursor or ""):  # alternate with its piece
                 painter.cover(index, dim(GREEN, 0.6))
     cursor = indices.get(state.cursor or "")
     if cursor is None:

@@ -25,8 +25,8 @@ FRAMES_A_SECOND = 60
 VIRTUAL_FRAMES_A_SECOND = 20
 
 
-class Artist:
-    """The renderer, with the little that must be remembered from one frame to the next."""
+class Renderer:
+    """Calls `render`, limits flashes, and warns once of a board that does not fit."""
 
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
@@ -66,7 +66,7 @@ def display_of(settings: GridSettings) -> Display[Frame]:
         return PixelMirror(panel.width, panel.height, to_bytes(frame))
 
     return Display(
-        draw=Artist(panel).draw,
+        draw=Renderer(panel).draw,
         dark=[BLACK] * (panel.width * panel.height),
         frames_a_second=VIRTUAL_FRAMES_A_SECOND if virtual else FRAMES_A_SECOND,
         connect=None if virtual else partial(Leds, settings, sources),

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from glowboard.devices.common.geometry import as_seen
+from glowboard.devices.common.rotation import rotate
 from glowboard.devices.neopixel_grid.layout import Panel
 from glowboard.devices.neopixel_grid.settings import NO_LED, Corner, GridSettings
 
@@ -17,7 +17,7 @@ class Wiring(NamedTuple):
 
 
 def wiring_of(settings: GridSettings) -> Wiring:
-    rows = as_seen(_led_numbers(settings), settings.rotation)
+    rows = rotate(_led_numbers(settings), settings.rotation)
     ring = settings.ring.leds
     margin = 1 if ring else 0
     panel = Panel(

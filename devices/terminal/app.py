@@ -7,10 +7,10 @@ from contextlib import suppress
 from glowboard.devices import Session
 from glowboard.devices.common.files import JOIN_URL_FILE, PROBLEM_FILE, read_line
 from glowboard.devices.terminal import TerminalSettings
-from glowboard.devices.terminal.key_queue import Typist
+from glowboard.devices.terminal.key_queue import KeyQueue
 from glowboard.devices.terminal.keys import read_keys
 from glowboard.devices.terminal.mirrors import Mirrors
-from glowboard.devices.terminal.screen import Scene, draw
+from glowboard.devices.terminal.screen import Screen, draw
 from glowboard.devices.terminal.tty import Tty
 from glowboard.protocol.messages import PixelMirror, TextMirror
 
@@ -19,18 +19,18 @@ FRAME_SECONDS = 1 / 30
 
 def run(settings: TerminalSettings, session: Session) -> None:
     if sys.stderr.isatty():
-        # Log lines would scribble over the board, which shows the same trouble.
+        # Log lines would overwrite the screen, which reports the same problems itself.
         logging.disable()
-    mirrors, typist = Mirrors(session), Typist(session)
+    mirrors, key_queue = Mirrors(session), KeyQueue(session)
     with Tty() as tty, suppress(EOFError):
         session.start()
         unread, shown = b"", None
-        # Until a key is touched, the code for phones stands in for the board at the welcome.
-        inviting: bool | None = None
+        # Until a key is touched, the join code replaces the board at the welcome.
+        shows_join_code: bool | None = None
         while session.running:
             view, web = session.view(), mirrors.web_address()
             at_welcome = view.state is not None and view.state.phase == "welcome"
-            scene = Scene(
+            screen = Screen(
                 table=session.table,
                 view=view,
                 grid=mirrors.find(PixelMirror, settings.grid),
@@ -38,16 +38,16 @@ def run(settings: TerminalSettings, session: Session) -> None:
                 broker=str(session.link.address),
                 web=web,
                 join_url=read_line(session.data / JOIN_URL_FILE) if web else None,
-                inviting=at_welcome if inviting is None else inviting,
-                alert=typist.refusal or read_line(session.data / PROBLEM_FILE),
+                shows_join_code=at_welcome if shows_join_code is None else shows_join_code,
+                alert=key_queue.refusal or read_line(session.data / PROBLEM_FILE),
             )
-            if (scene, size := tty.size) != shown:
-                tty.show(draw(scene, *size), size)
-                shown = (scene, size)
+            if (screen, size := tty.size) != shown:
+                tty.show(draw(screen, *size), size)
+                shown = (screen, size)
             keys, unread = read_keys(unread + tty.read(FRAME_SECONDS))
             for key in keys:
                 if key == "quit":
                     return
-                inviting = key == "phone" and not scene.inviting
+                shows_join_code = key == "phone" and not screen.shows_join_code
                 if key != "phone":
-                    typist.type(key)
+                    key_queue.add(key)

@@ -12,12 +12,12 @@ from glowboard.protocol.connection import Message
 from glowboard.protocol.messages import Reply, decode
 
 MAX_WAITING_KEYS = 64
-PATIENCE_SECONDS = 2.0
+REPLY_SECONDS = 2.0
 REFUSAL_SECONDS = 3.0
 
 
-class Typist:
-    """Keys that wait on an answer which never comes are dropped: they must not fire later."""
+class KeyQueue:
+    """If a reply never comes, the waiting keys are dropped so that they cannot act later."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -26,14 +26,14 @@ class Typist:
         self._sent = 0
         self._answer_by: float | None = None
         self._refusal, self._refused_at = "", 0.0
-        session.listen(session.topics.reply(session.table, session.id), self._hear)
+        session.listen(session.topics.reply(session.table, session.id), self._on_reply)
 
     @property
     def refusal(self) -> str:
         """Why a key has just done nothing."""
         return self._refusal if time.monotonic() - self._refused_at < REFUSAL_SECONDS else ""
 
-    def type(self, key: str) -> None:
+    def add(self, key: str) -> None:
         with self._lock:
             if self._answer_by is not None and time.monotonic() > self._answer_by:
                 self._keys.clear()
@@ -43,7 +43,7 @@ class Typist:
             if self._answer_by is None:
                 self._send_next()
 
-    def _hear(self, message: Message) -> None:
+    def _on_reply(self, message: Message) -> None:
         reply, now = decode(message.payload, Reply), time.monotonic()
         with self._lock:
             if reply is None or reply.id != str(self._sent) or self._answer_by is None:
@@ -60,6 +60,6 @@ class Typist:
             self._sent += 1
             message = replace(input_for(self._keys.popleft(), state), id=str(self._sent))
             if self._session.send(message):
-                self._answer_by = time.monotonic() + PATIENCE_SECONDS
+                self._answer_by = time.monotonic() + REPLY_SECONDS
                 return
         self._keys.clear()

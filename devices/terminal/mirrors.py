@@ -21,8 +21,8 @@ class Mirrors:
         self._lock = threading.Lock()
         self._mirrors: dict[str, Mirror] = {}
         self._roster = Roster(time.monotonic())
-        session.listen(session.topics.mirror(session.table, ANY), self._hear_mirror)
-        session.listen(session.topics.device(ANY), self._hear_presence)
+        session.listen(session.topics.mirror(session.table, ANY), self._on_mirror)
+        session.listen(session.topics.device(ANY), self._on_presence)
 
     def find(self, kind: type[Kind], wanted: str | None) -> Kind | None:
         """The mirror of that device, or of any. One whose device is offline is stale."""
@@ -40,7 +40,7 @@ class Mirrors:
             serving = self._roster.serving(self._session.table)
             return next((presence.url for _, presence in serving if presence.url), None)
 
-    def _hear_mirror(self, message: Message) -> None:
+    def _on_mirror(self, message: Message) -> None:
         device, mirror = (
             self._session.topics.route(message.topic).id,
             decode_mirror(message.payload),
@@ -49,7 +49,7 @@ class Mirrors:
             if mirror and (device in self._mirrors or len(self._mirrors) < MAX_MIRRORS):
                 self._mirrors[device] = mirror
 
-    def _hear_presence(self, message: Message) -> None:
+    def _on_presence(self, message: Message) -> None:
         with self._lock:
             device = self._session.topics.route(message.topic).id
             self._roster.hear(device, message.payload, time.monotonic())

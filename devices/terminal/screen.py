@@ -21,8 +21,8 @@ _ALERT_STYLE = "bold #ffb000"
 _TROUBLES = {"broker": "No broker: trying again", "engine": "No engine: waiting for it"}
 
 
-class Scene(NamedTuple):
-    """`join_url` is set when phones can join, and drawn as a code if `inviting`."""
+class Screen(NamedTuple):
+    """`join_url` is set when phones can join, and drawn as a code if `shows_join_code`."""
 
     table: str
     view: View
@@ -31,38 +31,38 @@ class Scene(NamedTuple):
     broker: str
     web: str | None = None
     join_url: str | None = None
-    inviting: bool = False
+    shows_join_code: bool = False
     alert: str = ""
 
 
-def draw(scene: Scene, columns: int, rows: int) -> list[Text]:
+def draw(screen: Screen, columns: int, rows: int) -> list[Text]:
     body_rows = max(rows - _FOOTER_ROWS - 1, 1)
-    left = _panel(scene, max(min(_PANEL_COLUMNS, columns // 2), 1), body_rows)
+    left = _panel(screen, max(min(_PANEL_COLUMNS, columns // 2), 1), body_rows)
     left_width = max(map(len, left), default=0)
-    lines = [Text.assemble((" Glowboard", "bold"), (f"  table {scene.table}", "dim"))]
+    lines = [Text.assemble((" Glowboard", "bold"), (f"  table {screen.table}", "dim"))]
     top = [Text()] if len(left) < body_rows else []
-    for panel, side in zip_longest(top + left, [Text(), *_side(scene)], fillvalue=Text()):
-        lines.append(Text.assemble(" ", panel, " " * (left_width - len(panel) + 3), side))
-    lines = (lines + [Text()] * rows)[: body_rows + 1] + _footer(scene, columns)
+    for panel, sidebar in zip_longest(top + left, [Text(), *_sidebar(screen)], fillvalue=Text()):
+        lines.append(Text.assemble(" ", panel, " " * (left_width - len(panel) + 3), sidebar))
+    lines = (lines + [Text()] * rows)[: body_rows + 1] + _footer(screen, columns)
     for line in lines:
         # The last column stays empty: writing there makes some terminals scroll.
         line.truncate(columns - 1)
     return lines[-rows:]
 
 
-def _panel(scene: Scene, columns: int, rows: int) -> list[Text]:
-    if scene.inviting and scene.join_url:
-        code = qr_picture(scene.join_url)
+def _panel(screen: Screen, columns: int, rows: int) -> list[Text]:
+    if screen.shows_join_code and screen.join_url:
+        code = qr_picture(screen.join_url)
         fits = len(code) <= rows
         return code if fits else [Text("Too small for the code."), Text("Run: glowboard join")]
-    if scene.grid is None or scene.view.trouble == "broker":
+    if screen.grid is None or screen.view.trouble == "broker":
         return [Text("Waiting for the grid".ljust(32), "dim")]
-    return grid_picture(scene.grid, columns, rows - 1 or 1)
+    return grid_picture(screen.grid, columns, rows - 1 or 1)
 
 
-def _side(scene: Scene) -> list[Text]:
-    state, trouble = scene.view
-    lines = _lcd(scene.lcd) if scene.lcd and trouble != "broker" else []
+def _sidebar(screen: Screen) -> list[Text]:
+    state, trouble = screen.view
+    lines = _lcd(screen.lcd) if screen.lcd and trouble != "broker" else []
     if trouble or state is None:
         return [*lines, Text(_TROUBLES[trouble or "engine"], _ALERT_STYLE)]
     lines += [*_players(state), Text()]
@@ -113,12 +113,12 @@ def _menu(menu: Menu) -> list[Text]:
     return lines
 
 
-def _footer(scene: Scene, columns: int) -> list[Text]:
-    alert = textwrap.wrap(plain(scene.alert), max(columns - 3, 10), max_lines=2, placeholder="…")
+def _footer(screen: Screen, columns: int) -> list[Text]:
+    alert = textwrap.wrap(plain(screen.alert), max(columns - 3, 10), max_lines=2, placeholder="…")
     keys = [("← →", "move"), ("↑ ↓", "row"), ("Enter", "ok"), ("m", "menu"), ("q", "quit")]
-    if scene.join_url:
-        keys.append(("p", "board" if scene.inviting else "phone code"))
-    addresses = [("broker", scene.broker), *[("web", plain(scene.web or ""))] * bool(scene.web)]
+    if screen.join_url:
+        keys.append(("p", "board" if screen.shows_join_code else "phone code"))
+    addresses = [("broker", screen.broker), *[("web", plain(screen.web or ""))] * bool(screen.web)]
     return [
         *(Text(f" {line}", _ALERT_STYLE) for line in ["", "", *alert][-2:]),
         Text(" ").join(

@@ -1,4 +1,4 @@
-"""The terminal itself: taken over, written to, and given back as it was."""
+"""Raw input and full-screen output, with the terminal restored on exit."""
 
 import os
 import select
@@ -30,7 +30,7 @@ class Tty:
 
     def __enter__(self) -> Self:
         mode = termios.tcgetattr(sys.stdin)
-        # Without ISIG, Ctrl-C arrives as a key and Ctrl-Z cannot strand the screen.
+        # Without ISIG, Ctrl-C arrives as a key and Ctrl-Z cannot suspend us in raw mode.
         mode[_LOCAL_MODES] &= ~(termios.ECHO | termios.ICANON | termios.ISIG)
         mode[_CONTROL_CHARACTERS][termios.VMIN] = 1
         mode[_CONTROL_CHARACTERS][termios.VTIME] = 0

@@ -1,4 +1,4 @@
-"""A quick guess at who stands better in chess, in hundredths of a pawn."""
+"""The static evaluation of a chess position, in hundredths of a pawn."""
 
 from functools import lru_cache
 
@@ -7,7 +7,7 @@ import chess
 VALUES = (0, 100, 320, 330, 500, 930, 0)
 OPENING_PHASE = 24
 # Scores are rounded to this, so that nearly equal moves tie and chance chooses among them.
-GRAIN = 5
+SCORE_STEP = 5
 
 _RANKS_AND_FILES = [divmod(square, 8) for square in chess.SQUARES]
 # 0 in a corner, and 6 on the four middle squares.
@@ -25,12 +25,12 @@ def centipawns(board: chess.Board) -> int:
     for piece, squares in enumerate((knights, bishops, rooks, queens), chess.KNIGHT):
         score += _pieces(piece, squares & white, squares & black)
     if not black & ~board.kings and score > 0:
-        score += _hunt(board, chess.WHITE)
+        score += _bare_king_score(board, chess.WHITE)
     elif not white & ~board.kings and score < 0:
-        score -= _hunt(board, chess.BLACK)
+        score -= _bare_king_score(board, chess.BLACK)
     else:
         score += _kings(board.kings & white, board.kings & black, min(phase, OPENING_PHASE))
-    return round((score if board.turn == chess.WHITE else -score) / GRAIN) * GRAIN
+    return round((score if board.turn == chess.WHITE else -score) / SCORE_STEP) * SCORE_STEP
 
 
 def as_value(score: int) -> float:
@@ -39,10 +39,10 @@ def as_value(score: int) -> float:
 
 @lru_cache(maxsize=4096)
 def _pieces(piece: chess.PieceType, white: int, black: int) -> int:
-    return _army(piece, white) - _army(piece, chess.flip_vertical(black))
+    return _piece_score(piece, white) - _piece_score(piece, chess.flip_vertical(black))
 
 
-def _army(piece: chess.PieceType, squares: int) -> int:
+def _piece_score(piece: chess.PieceType, squares: int) -> int:
     """The worth of White's pieces of one kind. Black's are judged in a mirror."""
     score = 30 if piece == chess.BISHOP and squares.bit_count() > 1 else 0
     for square in chess.scan_reversed(squares):
@@ -92,17 +92,17 @@ def _king(square: chess.Square, phase: int) -> int:
     return (early * phase + late * (OPENING_PHASE - phase)) // OPENING_PHASE
 
 
-def _hunt(board: chess.Board, hunter: chess.Color) -> int:
-    """Mating a bare king: fence it in, drive it to a corner, and bring the other king up."""
-    prey = chess.lsb(board.occupied_co[not hunter])
-    king = chess.lsb(board.kings & board.occupied_co[hunter])
-    rank, file = _RANKS_AND_FILES[prey]
+def _bare_king_score(board: chess.Board, attacker: chess.Color) -> int:
+    """Mating a bare king: confine it, drive it to a corner, and bring the other king up."""
+    bare_king = chess.lsb(board.occupied_co[not attacker])
+    king = chess.lsb(board.kings & board.occupied_co[attacker])
+    rank, file = _RANKS_AND_FILES[bare_king]
     ranks = files = 8
     for square in chess.scan_reversed(board.rooks | board.queens):
-        fence_rank, fence_file = _RANKS_AND_FILES[square]
-        if fence_rank != rank:
-            ranks = min(ranks, fence_rank if rank < fence_rank else 7 - fence_rank)
-        if fence_file != file:
-            files = min(files, fence_file if file < fence_file else 7 - fence_file)
-    apart = chess.square_manhattan_distance(king, prey)
-    return 800 - 4 * ranks * files - 15 * min(ranks, files) - 20 * _CENTRE[prey] - 15 * apart
+        barrier_rank, barrier_file = _RANKS_AND_FILES[square]
+        if barrier_rank != rank:
+            ranks = min(ranks, barrier_rank if rank < barrier_rank else 7 - barrier_rank)
+        if barrier_file != file:
+            files = min(files, barrier_file if file < barrier_file else 7 - barrier_file)
+    apart = chess.square_manhattan_distance(king, bare_king)
+    return 800 - 4 * ranks * files - 15 * min(ranks, files) - 20 * _CENTRE[bare_king] - 15 * apart

@@ -45,7 +45,7 @@ _GLYPHS = {
 }
 
 
-def _army(letters: str, symbols: str, rgb: str) -> dict[str, Piece]:
+def _piece_set(letters: str, symbols: str, rgb: str) -> dict[str, Piece]:
     return {
         letter: Piece(
             name, symbol, tuple(tuple(each.split()) for each in glyphs), rgb, minor=name == "pawn"
@@ -54,4 +54,4 @@ def _army(letters: str, symbols: str, rgb: str) -> dict[str, Piece]:
     }
 
 
-PIECES = _army("PNBRQK", "♙♘♗♖♕♔", WHITE_RGB) | _army("pnbrqk", "♟♞♝♜♛♚", BLACK_RGB)
+PIECES = _piece_set("PNBRQK", "♙♘♗♖♕♔", WHITE_RGB) | _piece_set("pnbrqk", "♟♞♝♜♛♚", BLACK_RGB)

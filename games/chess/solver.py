@@ -13,7 +13,7 @@ from glowboard.games.chess.position import Position
 from glowboard.games.chess.search import Search
 
 if TYPE_CHECKING:
-    from glowboard.games.chess.shared_engine import SharedEngine
+    from glowboard.games.chess.uci import SharedEngine
 
 log = logging.getLogger(__name__)
 
@@ -31,9 +31,8 @@ class ChessSolver(Solver[Position, str]):
     def search(self, position: Position, budget: Budget) -> Verdict[str]:
         if not self._program or budget.depth is not None or budget.clock() < self._retry_at:
             return Search(position, budget).run()
-        # These load asyncio, which the built-in search can do without.
-        from glowboard.games.chess.shared_engine import shared_engine
-        from glowboard.games.chess.uci import EngineFault
+        # This loads asyncio, which the built-in search can do without.
+        from glowboard.games.chess.uci import EngineFault, shared_engine
 
         allowed = budget.seconds_left()
         self._engine = shared_engine(self._program)
@@ -45,9 +44,9 @@ class ChessSolver(Solver[Position, str]):
             log.warning("the chess engine %s %s, so the built-in one moves", self._program, fault)
         self._retry_at = budget.clock() + RETRY_SECONDS
         # An engine that hung has used up the time, and a move made in none would be a poor one.
-        afresh = replace(budget, deadline=budget.clock() + allowed)
-        verdict = Search(position, afresh).run()
-        budget.nodes = afresh.nodes
+        new_budget = replace(budget, deadline=budget.clock() + allowed)
+        verdict = Search(position, new_budget).run()
+        budget.nodes = new_budget.nodes
         return verdict
 
     def close(self) -> None:

@@ -1,6 +1,7 @@
 """A chess engine in a process of its own, spoken to in UCI."""
 
 import asyncio
+import threading
 from math import inf
 from typing import TypeVar
 
@@ -85,3 +86,48 @@ class UciEngine:
             raise EngineFault(f"could not be started ({error.strerror})") from None
         except chess.engine.EngineError as error:
             raise EngineFault(f"failed ({error})") from None
+
+
+class SharedEngine:
+    """One process for all the solvers that use a program, since Stockfish takes over 100 MiB.
+
+    It runs one search at a time, starts when first needed, and ends when its last user leaves.
+    """
+
+    def __init__(self, program: str) -> None:
+        self._program = program
+        self._engine: UciEngine | None = None
+        self._users: set[object] = set()
+        self._lock = threading.Lock()
+
+    def search(self, user: object, position: Position, budget: Budget) -> Verdict[str]:
+        self._users.add(user)
+        while not self._lock.acquire(timeout=POLL_SECONDS):
+            if budget.cancelled():
+                raise OutOfTime
+        try:
+            self._engine = self._engine or UciEngine(self._program)
+            return self._engine.search(position, budget)
+        except EngineFault:
+            self._end()
+            raise
+        finally:
+            self._lock.release()
+
+    def leave(self, user: object) -> None:
+        self._users.discard(user)
+        if not self._users:
+            with self._lock:
+                self._end()
+
+    def _end(self) -> None:
+        if self._engine:
+            self._engine.close()
+            self._engine = None
+
+
+_engines: dict[str, SharedEngine] = {}
+
+
+def shared_engine(program: str) -> SharedEngine:
+    return _engines.setdefault(program, SharedEngine(program))

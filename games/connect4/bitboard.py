@@ -1,4 +1,4 @@
-"""The geometry of a Connect Four rack, in which a set of cells is an integer's bits.
+"""The geometry of a Connect Four board, in which a set of cells is an integer's bits.
 
 Bits run up each column in turn. A spare bit on top of each keeps lines from wrapping round.
 """
@@ -19,14 +19,14 @@ class Discs(NamedTuple):
     theirs: int = 0
 
 
-class Rack:
+class Bitboard:
     def __init__(self, width: int, height: int) -> None:
         self.stride = height + 1
         self.bottom = sum(1 << column * self.stride for column in range(width))
         self.columns = [((1 << height) - 1) << each for each in bits(self.bottom)]
         self.full = sum(self.columns)
         self.middle_first = sorted(range(width), key=lambda column: abs(2 * column + 1 - width))
-        # Paired off from the top, each column's cells are an upper and the lower beneath it.
+        # Counting down from the top of each column, cells alternate between `upper` and `lower`.
         self.upper = self.bottom * sum(1 << rank for rank in range(height - 1, -1, -2))
         self.lower = self.full ^ self.upper
         self._sideways = [(step, 2 * step, 3 * step) for step in range(height, height + 3)]
@@ -62,38 +62,41 @@ class Rack:
             cells |= after & discs >> two & (discs >> three | before)
         return cells & self.full
 
-    def safe_landings(self, taken: int, danger: int) -> int:
-        """The moves after which the other side cannot play one of its threats, `danger`."""
+    def safe_landings(self, taken: int, their_threats: int) -> int:
+        """The moves after which the other side cannot win at once."""
         landings = (taken + self.bottom) & self.full
-        if forced := landings & danger:
+        if forced := landings & their_threats:
             landings = 0 if forced & (forced - 1) else forced
-        return landings & ~((danger & ~taken) >> 1)
+        return landings & ~((their_threats & ~taken) >> 1)
 
     def beneath(self, cells: int) -> int:
         """In each column, what lies under the lowest of these cells: all of it, if it has none."""
         cells |= self.full + self.bottom
         return (cells - self.bottom) & ~cells
 
-    def score(self, mine: int, theirs: int, chances: int, danger: int) -> int:
-        """A guess at the lead of the side to move, given each side's threats."""
+    def score(self, mine: int, theirs: int, my_threats: int, their_threats: int) -> int:
+        """An estimate of the lead of the side to move, given each side's threats."""
         free = self.full ^ mine ^ theirs
         if free.bit_count() % 2:
-            return TEMPO - self._lead(theirs, mine, danger & free, chances & free)
-        return TEMPO + self._lead(mine, theirs, chances & free, danger & free)
+            return TEMPO - self._lead(theirs, mine, their_threats & free, my_threats & free)
+        return TEMPO + self._lead(mine, theirs, my_threats & free, their_threats & free)
 
-    def _lead(self, leader: int, follower: int, chances: int, danger: int) -> int:
+    def _lead(self, leader: int, follower: int, my_threats: int, their_threats: int) -> int:
         """The leader moves when an even number of cells is free.
 
-        The follower can always play on top of it, which leaves the leader only the lower cells.
-        So the leader's hopes lie there, beneath any upper threat of the follower's.
+        The follower can always play on top of the leader's disc. So the leader can count only on
+        lower cells, beneath any upper threat of the follower's.
         """
         # A threat just above one of the other side's comes too late.
-        chances, danger = chances & ~(danger << 1), danger & ~(chances << 1)
-        hopes = self.lower & ~follower & self.beneath(danger & self.upper)
-        score = LEADER_THREAT * chances.bit_count() - FOLLOWER_THREAT * danger.bit_count()
-        if chances & hopes:
+        my_threats, their_threats = (
+            my_threats & ~(their_threats << 1),
+            their_threats & ~(my_threats << 1),
+        )
+        reachable = self.lower & ~follower & self.beneath(their_threats & self.upper)
+        score = LEADER_THREAT * my_threats.bit_count() - FOLLOWER_THREAT * their_threats.bit_count()
+        if my_threats & reachable:
             score += TIMELY_THREAT
-        room = leader | hopes
+        room = leader | reachable
         for one, two, three in self._sideways:
             pairs = room & room >> one
             begun = leader | leader >> one | leader >> two | leader >> three

@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar
 from msgspec import Meta
 
 from glowboard.games import Game, GameOptions, Outcome, Piece, Solver
-from glowboard.games.connect4.bitboard import Discs, Rack, as_value
+from glowboard.games.connect4.bitboard import Bitboard, Discs, as_value
 from glowboard.games.lines import bits
 
 Length = Annotated[int, Meta(ge=4, le=19)]
@@ -44,7 +44,7 @@ class ConnectFour(Game[Discs, int]):
     def __init__(self, options: Size) -> None:
         super().__init__(options)
         self.width, self.height = options.width, options.height
-        self.rack = Rack(self.width, self.height)
+        self.bitboard = Bitboard(self.width, self.height)
 
     def start(self) -> Discs:
         return Discs()
@@ -53,16 +53,18 @@ class ConnectFour(Game[Discs, int]):
         return (position.mine | position.theirs).bit_count() % 2
 
     def legal_moves(self, position: Discs) -> list[int]:
-        return [column for column in range(self.width) if self.rack.landing(position, column)]
+        return [column for column in range(self.width) if self.bitboard.landing(position, column)]
 
     def play(self, position: Discs, move: int) -> Discs:
-        return Discs(position.theirs, position.mine | self.rack.landing(position, move))
+        return Discs(position.theirs, position.mine | self.bitboard.landing(position, move))
 
     def outcome(self, position: Discs) -> Outcome | None:
-        if won := self.rack.fours(position.theirs):
+        if won := self.bitboard.fours(position.theirs):
             line = tuple(sorted(map(self._cell, bits(won))))
             return Outcome(1 - self.to_move(position), "line", line)
-        return Outcome(None, "full") if position.mine | position.theirs == self.rack.full else None
+        return (
+            Outcome(None, "full") if position.mine | position.theirs == self.bitboard.full else None
+        )
 
     def cells(self, position: Discs) -> list[tuple[int, str] | None]:
         cells: list[tuple[int, str] | None] = [None] * (self.width * self.height)
@@ -75,23 +77,23 @@ class ConnectFour(Game[Discs, int]):
         return str(move + 1)
 
     def picks(self, position: Discs, move: int) -> tuple[str]:
-        return (self.cell_name(self._cell(self.rack.landing(position, move).bit_length() - 1)),)
+        return (self.cell_name(self._cell(self.bitboard.landing(position, move).bit_length() - 1)),)
 
     def describe_move(self, position: Discs, move: int) -> str:
         return f"column {move + 1}"
 
     def evaluate(self, position: Discs) -> float:
         mine, theirs = position
-        threats = self.rack.threats
-        return as_value(self.rack.score(mine, theirs, threats(mine), threats(theirs)))
+        threats = self.bitboard.threats
+        return as_value(self.bitboard.score(mine, theirs, threats(mine), threats(theirs)))
 
     def solver(self, settings: Mapping[str, Any]) -> Solver[Discs, int]:
         from glowboard.games.connect4.solver import ConnectFourSolver
 
         if settings:
             raise ValueError(f"connect4 has no settings, so remove {', '.join(settings)}")
-        return ConnectFourSolver(self.rack)
+        return ConnectFourSolver(self.bitboard)
 
     def _cell(self, bit: int) -> int:
-        column, rank = divmod(bit, self.rack.stride)
+        column, rank = divmod(bit, self.bitboard.stride)
         return (self.height - 1 - rank) * self.width + column

@@ -1,4 +1,4 @@
-"""Ranks the moves where a proof is out of reach: iterative deepening over the heaviest cells."""
+"""Ranks moves when a proof takes too long, by deepening over the highest-weighted cells."""
 
 from contextlib import suppress
 from math import inf

@@ -2,7 +2,7 @@
 
 Four facts keep the search small:
 - A threat must be answered at once.
-- A line that cannot be completed in the moves that are left is as good as dead.
+- A line that cannot be completed in the moves that are left is ignored.
 - A mark never harms its owner, so a cell whose live lines all pass through another need not be
   tried.
 - Erdős and Selfridge: if the attacker's lines, at 2 ** marks each, weigh less than one complete
@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from glowboard.games.solver import Budget
 from glowboard.games.tictactoe.weights import Cell, Weights
 
-TABLE_BYTES = 16 * 2**20
+TRANSPOSITION_BYTES = 16 * 2**20
 
 
 class Prover:
@@ -24,8 +24,8 @@ class Prover:
         self._weights = weights
         self._threats = weights.within[1]
         self._spend = budget.spend
-        self._table: dict[tuple[int, int, int, int], bool] = {}
-        self._capacity = TABLE_BYTES // (300 + weights.within[-1].bit_length() // 3)
+        self._transpositions: dict[tuple[int, int, int, int], bool] = {}
+        self._capacity = TRANSPOSITION_BYTES // (300 + weights.within[-1].bit_length() // 3)
 
     def attacker_wins(
         self, attack: int, defence: int, empty: int, cells: list[Cell], moves: int
@@ -46,7 +46,7 @@ class Prover:
             return self.defender_loses(attack, defence & others, empty ^ bit, cells, moves - 1)
 
         key = (attack, defence, empty, moves)
-        if (known := self._table.get(key)) is not None:
+        if (known := self._transpositions.get(key)) is not None:
             return known
         wins = False
         cells = self._heaviest_first(attack + defence, empty, cells)
@@ -57,9 +57,9 @@ class Prover:
             ):
                 wins = True
                 break
-        if len(self._table) >= self._capacity:
-            self._table.clear()
-        self._table[key] = wins
+        if len(self._transpositions) >= self._capacity:
+            self._transpositions.clear()
+        self._transpositions[key] = wins
         return wins
 
     def defender_loses(

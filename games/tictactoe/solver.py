@@ -6,7 +6,7 @@ from random import Random
 
 from glowboard.games.lines import bits
 from glowboard.games.solver import Budget, OutOfTime, Solver, Verdict
-from glowboard.games.tictactoe.choice import Choice
+from glowboard.games.tictactoe.exact_search import ExactSearch
 from glowboard.games.tictactoe.lookahead import Lookahead
 from glowboard.games.tictactoe.rules import LINE_BASE, Marks, TicTacToe
 from glowboard.games.tictactoe.weights import Weights
@@ -15,7 +15,7 @@ PROVABLE_CELLS = 30
 
 
 class LineSolver(Solver[Marks, int]):
-    """Its table lasts for one search, so an idle solver holds next to nothing."""
+    """Its transposition table lasts for one search, so an idle solver uses little memory."""
 
     def __init__(self, game: TicTacToe) -> None:
         self._game = game
@@ -30,24 +30,26 @@ class LineSolver(Solver[Marks, int]):
         mine, theirs = position[side], position[1 - side]
         moves = self._gaps(mine, theirs) or self._gaps(theirs, mine)
         budget.rng.shuffle(moves)
-        moves = moves or self._keenest_first(position, mine, theirs, budget.rng)
+        moves = moves or self._line_builders_first(position, mine, theirs, budget.rng)
         moves = self._without_mirror_images(position, moves)
 
         free = self._game.size - (mine | theirs).bit_count()
         with budget.share(0.8 if free <= PROVABLE_CELLS else 0.1):
-            choice = Choice(self._proof_weights, mine, theirs, moves, budget)
-            if verdict := choice.settle(budget.depth):
+            exact = ExactSearch(self._proof_weights, mine, theirs, moves, budget)
+            if verdict := exact.solve(budget.depth):
                 return verdict
 
         with budget.share(0.6):
             moves, value = Lookahead(self._estimate_weights, budget).rank(mine, theirs, moves)
-        choice = Choice(self._proof_weights, mine, theirs, moves, budget)
+        exact = ExactSearch(self._proof_weights, mine, theirs, moves, budget)
         with suppress(OutOfTime):
-            if verdict := choice.settle(budget.depth):
+            if verdict := exact.solve(budget.depth):
                 return verdict
-        return Verdict(choice.move, value, exact=False)
+        return Verdict(exact.move, value, exact=False)
 
-    def _keenest_first(self, position: Marks, mine: int, theirs: int, rng: Random) -> list[int]:
+    def _line_builders_first(
+        self, position: Marks, mine: int, theirs: int, rng: Random
+    ) -> list[int]:
         """A random order that leans to building lines, so a drawn game is still played to win."""
         weights, moves = self._proof_weights, self._game.legal_moves(position)
         rng.shuffle(moves)

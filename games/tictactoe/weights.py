@@ -5,7 +5,7 @@ line, and 0 once the other side has a mark on it. So, with `cell` from `Weights.
 
     mine += (mine & cell.lines) * (base - 1)    my mark raises my lines through the cell
     theirs &= cell.others                       and ends theirs
-    mine % modulus                              the sum of my weights, as in casting out nines
+    mine % modulus                              the sum of my weights, like a digit sum mod 9
 """
 
 from typing import NamedTuple

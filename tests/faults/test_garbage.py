@@ -9,7 +9,7 @@ from glowboard.devices.common.scene import Scene
 from glowboard.devices.lcd import render as lcd
 from glowboard.devices.max7219 import render as matrix
 from glowboard.devices.neopixel_grid.layout import Panel
-from glowboard.devices.neopixel_grid.run import Artist
+from glowboard.devices.neopixel_grid.run import Renderer
 from glowboard.devices.terminal import screen
 from glowboard.devices.terminal.keys import input_for
 from glowboard.protocol.messages import decode, encode
@@ -82,11 +82,11 @@ def test_no_state_that_can_be_read_breaks_a_display(table):
     states.append(table.press("ok"))
     messages = [json.loads(encode(state)) for state in states]
     displays = [
-        Artist(Panel(16, 16)).draw,
+        Renderer(Panel(16, 16)).draw,
         partial(lcd.render, 16, 2),
         partial(lcd.render, 20, 4),
         matrix.render,
-        lambda scene, _: screen.draw(screen.Scene("main", scene.view, None, None, ""), 80, 24),
+        lambda scene, _: screen.draw(screen.Screen("main", scene.view, None, None, ""), 80, 24),
     ]
     readable = 0
     for number in range(3000):

@@ -40,7 +40,7 @@ def test_a_package_is_found_through_its_entry_point(install):
         ("class Entry(Hop): presets = [Preset('Long', {'width': 9})]", "unknown field `width`"),
     ],
 )
-def test_a_plug_in_that_fails_to_load_is_named_and_spoils_no_other(install, source, cause):
+def test_a_plug_in_that_fails_to_load_is_named_and_affects_no_other(install, source, cause):
     library = install(source)
     with pytest.raises(Refusal, match=f"hop is not available: .*{cause}"):
         library.find("hop")

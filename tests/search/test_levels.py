@@ -8,8 +8,8 @@ from glowboard.games.notation import replay
 from glowboard.games.tictactoe.rules import Size
 from glowboard.protocol.state import LEVELS
 from glowboard.search import ALGORITHMS
-from glowboard.search.levels import SKILLS, choose_move
-from glowboard.search.tactics import made_sound
+from glowboard.search.levels import STRENGTHS, choose_move
+from glowboard.search.tactics import avoid_blunder
 from tests.support.ai import (
     Pebbles,
     Unjudged,
@@ -59,23 +59,23 @@ def test_wins_and_losses_in_one_are_seen_with_no_time_at_all(algorithm, level, m
     game = tictactoe(19)
     position, search = replay(game, moves.split()), search_with(algorithm)
     for seed in (0, 1):  # the second makes `hard` slip
-        move = choose_move(search, SKILLS[level], game, position, nodes_budget(0, seed))
+        move = choose_move(search, STRENGTHS[level], game, position, nodes_budget(0, seed))
         assert game.move_text(move) == right
-    assert Random(1).random() < SKILLS["hard"].slips
+    assert Random(1).random() < STRENGTHS["hard"].mistake_rate
 
 
 def test_of_two_threats_one_is_still_blocked():
     game = tictactoe(19)
     position = replay(game, ["j10", "a1", "k10", "a5", "l10", "a9", "m10"])
-    assert game.move_text(made_sound(game, position, 0)) in ("i10", "n10")
+    assert game.move_text(avoid_blunder(game, position, 0)) in ("i10", "n10")
 
 
 def test_a_move_that_loses_the_game_itself_is_avoided():
-    assert made_sound(Pebbles(None), (2, 0), 2) == 1
+    assert avoid_blunder(Pebbles(None), (2, 0), 2) == 1
 
 
 def test_a_disc_is_not_dropped_under_the_other_side_s_winning_cell():
     game = Library().create("connect4", {})
     position = replay(game, ["2", "1", "3", "1", "7", "2", "7", "3"])
     rash = next(move for move in game.legal_moves(position) if game.move_text(move) == "4")
-    assert game.move_text(made_sound(game, position, rash)) != "4"
+    assert game.move_text(avoid_blunder(game, position, rash)) != "4"

@@ -7,7 +7,7 @@ from random import Random
 from glowboard.games import Budget, Game, Outcome
 from glowboard.games.tictactoe.rules import Marks, Size, TicTacToe
 from glowboard.search.algorithms import searcher
-from glowboard.search.levels import SKILLS, choose_move
+from glowboard.search.levels import STRENGTHS, choose_move
 from glowboard.search.solvers import Solvers
 
 WIN = 100
@@ -80,7 +80,7 @@ def search_with(algorithm="auto"):
 
 def level_player(level, search, budget=Budget):
     return lambda game, position, rng: choose_move(
-        search, SKILLS[level], game, position, budget(rng=rng)
+        search, STRENGTHS[level], game, position, budget(rng=rng)
     )
 
 

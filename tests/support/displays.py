@@ -7,7 +7,7 @@ from glowboard.devices.common.tracker import View
 from glowboard.devices.lcd import run as lcd
 from glowboard.devices.lcd.settings import LcdSettings
 from glowboard.devices.max7219 import render as matrix
-from glowboard.devices.neopixel_grid.run import Artist
+from glowboard.devices.neopixel_grid.run import Renderer
 from glowboard.devices.neopixel_grid.settings import GridSettings
 from glowboard.devices.neopixel_grid.wiring import wiring_of
 
@@ -97,8 +97,8 @@ def letter_of(color):
 def grid_of(table, width=16, height=None, **settings):
     """A watcher of `Picture`s, drawn as the device draws them."""
     panel = wiring_of(GridSettings(width=width, height=height or width, **settings)).panel
-    artist = Artist(panel)
-    return Watcher(table, lambda scene, now: Picture(artist.draw(scene, now), panel.width))
+    renderer = Renderer(panel)
+    return Watcher(table, lambda scene, now: Picture(renderer.draw(scene, now), panel.width))
 
 
 def lcd_of(table, columns=16, rows=2):

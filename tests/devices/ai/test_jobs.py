@@ -1,6 +1,6 @@
 import pytest
 
-from glowboard.devices.ai.jobs import RESEND_SECONDS, Errand, question_for
+from glowboard.devices.ai.jobs import RESEND_SECONDS, Job, question_for
 from glowboard.protocol.inputs import Move, Suggest
 
 
@@ -15,7 +15,7 @@ def table(table):
     return table
 
 
-def test_it_owes_a_move_only_on_its_own_turn(table):
+def test_a_move_is_wanted_only_on_its_own_turn(table):
     assert question(table) is None
     table.play("b2")
     assert (question(table).moves, question(table).level) == (("b2",), "hard")
@@ -37,13 +37,13 @@ def test_opening_the_menu_leaves_the_question_alone(table):
 
 def test_a_move_waits_for_the_pause_and_is_sent_again_with_its_turn(table):
     turn = table.play("b2").turn
-    errand = Errand(question(table), asked_at=0, send_at=0.6)
-    assert errand.due(0.7) is None
-    errand.move = "a1"
-    sent = [errand.due(now) for now in (0.5, 1, 1.1, 1 + RESEND_SECONDS)]
+    job = Job(question(table), asked_at=0, send_at=0.6)
+    assert job.due(0.7) is None
+    job.move = "a1"
+    sent = [job.due(now) for now in (0.5, 1, 1.1, 1 + RESEND_SECONDS)]
     assert sent == [None, Move("a1", turn=turn), None, Move("a1", turn=turn)]
 
 
 def test_a_hint_is_a_suggestion(table):
     turn = table.send("hint").turn
-    assert Errand(question(table), 0, 0, move="b2").due(0) == Suggest("b2", turn=turn)
+    assert Job(question(table), 0, 0, move="b2").due(0) == Suggest("b2", turn=turn)

@@ -107,8 +107,8 @@ def test_it_offers_the_games_that_load(stack):
 
 def test_finding_out_which_games_load_leaves_none_loaded():
     code = (
-        "import sys; from glowboard.devices.ai.service import Library, games_on_offer;"
-        "print(*games_on_offer(Library(), ())); print(*sys.modules)"
+        "import sys; from glowboard.devices.ai.service import Library, loadable_games;"
+        "print(*loadable_games(Library(), ())); print(*sys.modules)"
     )
     games, modules = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert "tictactoe" in games

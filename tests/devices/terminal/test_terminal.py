@@ -3,7 +3,7 @@ from rich.cells import cell_len
 
 from glowboard.devices import View
 from glowboard.devices.terminal.keys import input_for, read_keys
-from glowboard.devices.terminal.screen import Scene, draw
+from glowboard.devices.terminal.screen import Screen, draw
 from glowboard.protocol.inputs import Point, Press
 from glowboard.protocol.messages import PixelMirror, TextMirror
 from tests.support.terminal import ENTER, Terminal
@@ -11,13 +11,13 @@ from tests.support.terminal import ENTER, Terminal
 JOIN_URL = "http://192.168.100.100:8080/#" + "t" * 22
 
 
-def scene(state, side=16, **fields):
+def screen(state, side=16, **fields):
     grid = PixelMirror(side, side, bytes(3 * side * side))
     lcd = TextMirror(("\x1b[2J" + "x" * 16,) * 4)
-    return Scene("main", View(state, None), grid, lcd, "mqtt://127.0.0.1:1883", **fields)
+    return Screen("main", View(state, None), grid, lcd, "mqtt://127.0.0.1:1883", **fields)
 
 
-def test_keys_in_either_of_the_terminals_dialects():
+def test_keys_in_either_form_of_escape_sequence():
     keys, rest = read_keys(b"\x1b[C\x1bOD\r\nM\x1b[15~x\x1b[1;5A")
     assert (keys, rest) == (["right", "left", "ok", "menu", "up"], b"")
 
@@ -48,7 +48,7 @@ def test_in_a_menu_up_and_down_step_through_it(table):
 @pytest.mark.parametrize("side", [5, 8, 16, 32, 128])
 def test_any_panel_fits_80x24_with_the_keys_and_addresses(table, side):
     state = table.send("new_match", players=[{"name": "李" * 24}, {"name": "[red]x"}])
-    shown = scene(state, side, web="http://127.0.0.1:8080/board", alert="trouble " * 50)
+    shown = screen(state, side, web="http://127.0.0.1:8080/board", alert="trouble " * 50)
     lines = [line.plain for line in draw(shown, 80, 24)]
     assert len(lines) == 24
     assert max(map(cell_len, lines)) < 80
@@ -61,7 +61,7 @@ def test_any_panel_fits_80x24_with_the_keys_and_addresses(table, side):
 
 def test_a_game_with_many_kinds_of_piece_is_also_drawn_in_characters(table):
     state = table.send("new_match", game="chess", moves=["g1f3"])
-    shown = scene(state)._replace(lcd=TextMirror(("", "")))
+    shown = screen(state)._replace(lcd=TextMirror(("", "")))
     rows = [line.plain[34:].split() for line in draw(shown, 80, 24)]
     knight = state.pieces[state.board.cells[45].piece].symbol
     assert ["3", knight] in rows
@@ -69,12 +69,12 @@ def test_a_game_with_many_kinds_of_piece_is_also_drawn_in_characters(table):
 
 
 def test_the_phone_code_fits_80x24(table):
-    lines = draw(scene(table.state, join_url=JOIN_URL, inviting=True), 80, 24)
+    lines = draw(screen(table.state, join_url=JOIN_URL, shows_join_code=True), 80, 24)
     assert sum("▀" in line.plain[:34] for line in lines) >= 15
 
 
 def test_a_tiny_window_does_no_harm(table):
-    assert len(draw(scene(table.state), 3, 2)) == 2
+    assert len(draw(screen(table.state), 3, 2)) == 2
 
 
 def test_it_says_what_is_missing_and_recovers_in_any_order(bare_stack):

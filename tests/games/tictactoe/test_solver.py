@@ -96,8 +96,8 @@ def test_it_varies_among_equal_moves_and_a_seed_repeats_them():
     assert replies() == replies()
 
 
-def test_a_full_table_changes_no_answer(monkeypatch):
-    monkeypatch.setattr(prover, "TABLE_BYTES", 1000)
+def test_a_full_transposition_table_changes_no_answer(monkeypatch):
+    monkeypatch.setattr(prover, "TRANSPOSITION_BYTES", 1000)
     game = tictactoe(5, 4, 4)
     verdict = game.solver({}).search(game.start(), Budget(rng=Random(0)))
     assert (verdict.value, verdict.exact) == (0, True)

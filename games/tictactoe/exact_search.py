@@ -7,11 +7,11 @@ from glowboard.games.solver import Budget, Verdict
 from glowboard.games.tictactoe.prover import Prover
 from glowboard.games.tictactoe.weights import Cell, Weights
 
-LEAP_AFTER = 3
+TRY_DRAW_AFTER = 3
 
 
-class Choice:
-    """Of equally good `moves` it takes the first. `move` is usable even if time runs out."""
+class ExactSearch:
+    """Takes the first of equally good `moves`. `move` is usable even if time runs out."""
 
     def __init__(
         self, weights: Weights, my_marks: int, their_marks: int, moves: list[int], budget: Budget
@@ -25,10 +25,10 @@ class Choice:
         self._unrefuted = deque(self._moves)
         self.move = moves[0]
 
-    def settle(self, depth: int | None) -> Verdict[int] | None:
+    def solve(self, depth: int | None) -> Verdict[int] | None:
         """Look one move further each round, up to `depth` plies. None if that proves nothing.
 
-        A draw takes every round to prove, so after round `LEAP_AFTER` it is tried for directly.
+        A draw takes every round to prove, so after round `TRY_DRAW_AFTER` it is tested directly.
         """
         plies = min(depth or len(self._free), len(self._free))
         to_the_end = plies == len(self._free)
@@ -37,15 +37,15 @@ class Choice:
                 break
             if (win := self._winning_move(moves)) is not None:
                 return Verdict(win, 1, exact=True)
-            if 2 * moves <= plies and not self._survive(moves):
+            if 2 * moves <= plies and not self._find_defence(moves):
                 return Verdict(self.move, -1, exact=True)
-            if moves == LEAP_AFTER and to_the_end and self._is_drawn():
+            if moves == TRY_DRAW_AFTER and to_the_end and self._is_drawn():
                 break
         return Verdict(self.move, 0, exact=True) if to_the_end else None
 
     def _is_drawn(self) -> bool:
         move, unrefuted = self.move, self._unrefuted.copy()
-        if self._winning_move((len(self._free) + 1) // 2) is None and self._survive(
+        if self._winning_move((len(self._free) + 1) // 2) is None and self._find_defence(
             max(1, len(self._free) // 2)
         ):
             return True
@@ -53,7 +53,7 @@ class Choice:
         return False
 
     def _winning_move(self, moves: int) -> int | None:
-        empty, cells = self._in_play(moves)
+        empty, cells = self._live_cells(moves)
         for number, bit, lines, others in self._moves:
             if self._mine & lines & self._weights.within[1]:
                 return number
@@ -66,9 +66,9 @@ class Choice:
                 return number
         return None
 
-    def _survive(self, moves: int) -> bool:
-        """Change to the first move that outlasts so many of theirs, if there is one."""
-        empty, cells = self._in_play(moves)
+    def _find_defence(self, moves: int) -> bool:
+        """Set `move` to the first that does not lose within `moves` moves, if there is one."""
+        empty, cells = self._live_cells(moves)
         while self._unrefuted:
             number, bit, lines, others = self._unrefuted[0]
             mine, theirs = self._mine + (self._mine & lines), self._theirs & others
@@ -78,7 +78,7 @@ class Choice:
             self._unrefuted.popleft()
         return False
 
-    def _in_play(self, moves: int) -> tuple[int, list[Cell]]:
+    def _live_cells(self, moves: int) -> tuple[int, list[Cell]]:
         """The empty cells of the lines that either side could complete in so many moves."""
         live = (self._mine | self._theirs) & self._weights.within[moves]
         cells = [cell for cell in self._free if live & cell.lines]

@@ -60,7 +60,7 @@ def test_the_cursor_is_one_dot_that_circles_its_cell(table):
     assert cells == {"#...", ".#..", "..#.", "...#"}
 
 
-def test_a_press_is_acknowledged_but_a_flurry_does_not_strobe(table):
+def test_a_press_is_acknowledged_but_rapid_presses_do_not_strobe(table):
     matrix = matrix_of(table)
     table.send("new_match", moves=["b2"])
     matrix.at(1)
@@ -84,7 +84,7 @@ def test_the_board_then_the_winner_then_the_score(table, first, score):
     assert has_spelt(matrix.film(5), score)
 
 
-def test_a_draw_is_half_the_matrix_and_a_match_has_its_word(table):
+def test_a_draw_is_half_the_matrix_and_a_match_result_is_spelt_out(table):
     matrix = matrix_of(table)
     table.send("new_match", games=1)
     table.play(*DRAW)

@@ -111,7 +111,7 @@ def test_no_name_pushes_a_score_off_or_reaches_the_chip_unspelt(name, points, si
             assert all(line.endswith(f" {points}") for line in lines[:2])
 
 
-def test_a_hint_is_named_at_once_and_takes_turns_with_the_cursor(table):
+def test_a_hint_is_named_at_once_and_alternates_with_the_cursor(table):
     lcd = lcd_of(table)
     table.add_ai()
     table.send("new_match", moves=["a1"])

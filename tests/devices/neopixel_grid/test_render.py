@@ -86,7 +86,7 @@ def test_with_no_room_for_a_ring_a_free_row_pulses(table):
     assert grid.at(0).rows == ["rrrrr", " W.. ", " ... ", " ... "]
 
 
-def test_with_no_free_row_the_pieces_of_the_mover_breathe(table):
+def test_with_no_free_row_the_pieces_of_the_mover_pulse(table):
     grid = grid_of(table, 3)
     table.send("new_match", moves=["b2", "a1"])
     film = grid.film(2)

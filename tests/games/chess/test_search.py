@@ -78,8 +78,8 @@ def test_with_no_time_at_all_it_still_mates_in_one():
     assert think("7k/8/6K1/8/8/8/8/R7 w - - 0 1", nodes_budget(0)).move == "a1a8"
 
 
-def test_a_full_table_costs_no_answer(monkeypatch):
-    monkeypatch.setattr(search_module, "TABLE_LIMIT", 5)
+def test_a_full_transposition_table_costs_no_answer(monkeypatch):
+    monkeypatch.setattr(search_module, "MAX_TRANSPOSITIONS", 5)
     assert think("kbK5/pp6/1P6/8/8/8/8/R7 w - - 0 1", Budget()).move == "a1a6"
 
 

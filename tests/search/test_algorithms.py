@@ -46,9 +46,9 @@ def test_a_game_with_no_solver_is_played_perfectly_where_it_is_small(kind):
         assert_perfect(search(game, position, Budget(rng=rng)), SCORES(position))
 
 
-@pytest.mark.parametrize("table_bytes", [deepening.TABLE_BYTES, 5000])
-def test_the_general_table_keeps_bounds_and_distances_apart(table_bytes, monkeypatch):
-    monkeypatch.setattr(deepening, "TABLE_BYTES", table_bytes)
+@pytest.mark.parametrize("max_bytes", [deepening.TRANSPOSITION_BYTES, 5000])
+def test_the_transposition_table_keeps_bounds_and_distances_apart(max_bytes, monkeypatch):
+    monkeypatch.setattr(deepening, "TRANSPOSITION_BYTES", max_bytes)
     game, search, rng = Unsolved(Size(4, 3, 3)), search_with(), Random(0)
     scores = plain_search(game)
     for _ in range(15):

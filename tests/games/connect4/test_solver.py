@@ -4,7 +4,7 @@ from random import Random
 import pytest
 
 from glowboard.games import Budget
-from glowboard.games.connect4 import lookahead, proof
+from glowboard.games.connect4 import lookahead, prover
 from glowboard.games.library import Library
 from glowboard.games.notation import replay
 from tests.support.games import nodes_budget
@@ -29,9 +29,9 @@ def test_it_solves_every_reference_position_within_a_quarter_of_a_million_positi
     assert_solves(connect4_positions())
 
 
-def test_full_tables_cost_no_answer(monkeypatch):
-    monkeypatch.setattr(proof, "TABLE_LIMIT", 50)
-    monkeypatch.setattr(lookahead, "TABLE_LIMIT", 50)
+def test_full_transposition_tables_cost_no_answer(monkeypatch):
+    monkeypatch.setattr(prover, "MAX_TRANSPOSITIONS", 50)
+    monkeypatch.setattr(lookahead, "MAX_TRANSPOSITIONS", 50)
     assert_solves([each for each in connect4_positions() if len(each[0]) == 28])
 
 
@@ -67,7 +67,7 @@ def test_both_searches_agree_with_plain_minimax_on_other_boards(width, height):
         pytest.param("44553", "26", id="blocks one end although it is lost"),
     ],
 )
-def test_it_minds_the_next_move_however_short_the_time(moves, columns, nodes):
+def test_it_sees_wins_and_losses_in_one_however_short_the_time(moves, columns, nodes):
     assert GAME.move_text(think(moves, nodes_budget(nodes)).move) in columns
 
 

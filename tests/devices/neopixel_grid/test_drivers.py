@@ -87,7 +87,7 @@ def test_over_spi_the_last_led_lights_too(tmp_path, width, height, buffer):
         ({"model": "5", "denied": ["pio0"]}, {}, "udev"),
     ],
 )
-def test_the_device_and_the_doctor_give_the_same_cure(tmp_path, build, settings, cure):
+def test_the_device_and_the_doctor_give_the_same_advice(tmp_path, build, settings, cure):
     settings = {"driver": "gpio", **settings}
     with FakePi(tmp_path, **build):
         with pytest.raises(UserError, match=cure):
@@ -102,7 +102,7 @@ def test_pwm_without_root_fails_at_the_start(tmp_path):
         assert "need root" in faults("warning", driver="gpio")
 
 
-def test_the_doctor_finds_audio_that_fights_the_leds(tmp_path):
+def test_the_doctor_finds_audio_that_disturbs_the_leds(tmp_path):
     with FakePi(tmp_path, audio=True, config="dtparam=i2s=on  # a DAC\n"):
         assert "dtparam=audio=off" in faults(driver="gpio", pin="D18")
         assert "I2S" in faults(driver="gpio", pin="D21")

@@ -50,7 +50,7 @@ def test_each_row_lands_on_its_own_row(tmp_path, columns, rows):
 
 
 @each_driver
-def test_a_garbled_lcd_mends_itself(tmp_path, driver):
+def test_a_garbled_lcd_is_rewritten(tmp_path, driver):
     with FakePi(tmp_path, lcd=driver) as pi, output(driver) as lcd:
         lcd.show(SCORE_10, 0)
         pi.lcd.clock(rs=0, nibble=1)
@@ -84,7 +84,7 @@ def test_after_an_i2c_error_it_is_set_up_and_drawn_again(tmp_path, driver, caplo
         ({"lcd": "pcf8574", "uninstalled": ["adafruit_pcf8574"]}, "'hardware' extra"),
     ],
 )
-def test_the_device_and_the_doctor_give_the_same_cure(tmp_path, build, cure):
+def test_the_device_and_the_doctor_give_the_same_advice(tmp_path, build, cure):
     with FakePi(tmp_path, **build):
         with pytest.raises(UserError, match=cure), output("pcf8574"):
             pass

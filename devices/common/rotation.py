@@ -7,7 +7,7 @@ Rotation = Literal[0, 90, 180, 270]
 T = TypeVar("T")
 
 
-def as_seen(rows: Sequence[Sequence[T]], rotation: Rotation) -> list[list[T]]:
+def rotate(rows: Sequence[Sequence[T]], rotation: Rotation) -> list[list[T]]:
     """A panel's rows, reordered so that a picture drawn on them is turned clockwise."""
     turned = [list(row) for row in rows]
     for _ in range(rotation // 90):

@@ -1,4 +1,4 @@
-"""Everything but the board: the welcome, menus, words and trouble."""
+"""The screens other than the board: the welcome, menus, text and warnings."""
 
 from collections.abc import Sequence
 from colorsys import hsv_to_rgb
@@ -77,7 +77,7 @@ def draw_choice(
 
 
 def draw_menu(canvas: Canvas, menu: Menu, elapsed: float, now: float) -> None:
-    color = _COLOR_ITEMS.get(menu.items[menu.index])
+    color = _COLOR_ITEMS.get((menu.ids or menu.items)[menu.index])  # older engines send no ids
     if menu.kind == "color" and color:
         _draw_color_choice(canvas, color, menu.seat or 1, now)
     elif menu.kind == "welcome" and menu.index == 0 and not menu_detail(menu):
@@ -112,7 +112,7 @@ def draw_warning(canvas: Canvas, color: Rgb, elapsed: float) -> None:
 
 
 def draw_too_big(canvas: Canvas, elapsed: float) -> None:
-    """An amber cross from corner to corner, which takes turns with the words."""
+    """An amber cross from corner to corner, which alternates with the words."""
     panel, words = canvas.panel, "Too big"
     reading = elapsed % (2 + marquee(panel).seconds(words)) - 2
     if reading >= 0 and has_room_for_text(panel):

@@ -3,11 +3,10 @@ from random import Random
 
 import pytest
 
-from glowboard.devices.ai.algorithms import deepening, mcts
 from glowboard.games import Budget
 from glowboard.games.notation import replay
 from glowboard.games.tictactoe.rules import Size
-from glowboard.search import ALGORITHMS
+from glowboard.search import ALGORITHMS, deepening, mcts
 from glowboard.search.algorithms import sound_verdict
 from tests.support.ai import (
     Pebbles,

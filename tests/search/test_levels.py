@@ -58,7 +58,7 @@ def test_the_levels_carry_over_to_other_games(game):
 def test_wins_and_losses_in_one_are_seen_with_no_time_at_all(algorithm, level, moves, right):
     game = tictactoe(19)
     position, search = replay(game, moves.split()), search_with(algorithm)
-    for seed in (0, 1):  # the second makes `hard` slip
+    for seed in (0, 1):  # the second makes `hard` move carelessly
         move = choose_move(search, STRENGTHS[level], game, position, nodes_budget(0, seed))
         assert game.move_text(move) == right
     assert Random(1).random() < STRENGTHS["hard"].mistake_rate

@@ -105,7 +105,7 @@ def first_page(table: Table, context: Context) -> Page:
 def length_page(table: Table, context: Context) -> Page:
     lengths = sorted({*_LENGTHS, context.config.settings.games})
     items = [_option(table, context, "length", _length_label(each), games=each) for each in lengths]
-    return Page("TableMatch length", "option", items, str(table.match_setup.games))
+    return Page("Match length", "option", items, str(table.match_setup.games))
 
 
 def color_page(table: Table, context: Context) -> Page:

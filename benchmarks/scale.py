@@ -15,7 +15,7 @@ from statistics import median
 import psutil
 
 from benchmarks.rig import NO_RATE_LIMITS, Driver, report, scratch_stack, start_echo
-from glowboard.engine.store.writer import Finish, Store
+from glowboard.engine.store.writer import FinishedMatch, Store
 from tests.support.games import DRAW
 from tests.support.stack import Stack
 from tests.support.table import PlayedTable
@@ -33,7 +33,7 @@ def store_games(folder: Path) -> None:
     table = PlayedTable()
     table.send("new_match")
     table.play(*DRAW)
-    games = [Finish(f"old{n % 1000}", n, table.finished[0]) for n in range(STORED_GAMES)]
+    games = [FinishedMatch(f"old{n % 1000}", n, table.finished[0]) for n in range(STORED_GAMES)]
     with closing(Store(folder)) as store:
         store.save({}, games)
 

@@ -1,13 +1,15 @@
-"""One connection to a broker: paho, with its socket reads and writes gathered."""
+"""One TCP connection to a broker: a paho client that the caller's own loop drives."""
 
 import logging
+import select
 import socket
 import ssl
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import paho.mqtt.client as paho
-from paho.mqtt.enums import CallbackAPIVersion
+from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
 from glowboard.protocol.broker import Address
@@ -15,144 +17,164 @@ from glowboard.protocol.broker import Address
 log = logging.getLogger(__name__)
 
 KEEPALIVE_SECONDS = 15
-MAX_UNSENT_BYTES = 32 * 1024 * 1024
-MAX_UNACKNOWLEDGED = 30_000
-_READ_BYTES = 64 * 1024
-_PUBACK_BYTES = 4
+MAX_PENDING_BYTES = 32 * 1024 * 1024
+MAX_PENDING_MESSAGES = 30_000
+# `receive` stops at either of these, so that a flood cannot keep the caller from its other work.
+_RECEIVE_BYTES = 64 * 1024
+_RECEIVE_READS = 2000
 _FILTERS_PER_PACKET = 100
+_UNUSED_FILTER = "glowboard-probe"
+_TCP_CORK: int | None = getattr(socket, "TCP_CORK", None)  # Linux only
 
 
 class Message(NamedTuple):
-    """`retained` is true only for the broker's replay of an old message."""
+    """To send, `retained` asks the broker to keep it. On arrival, it marks a kept message."""
 
     topic: str
     payload: bytes
     retained: bool = False
 
 
-class Connection(paho.Client):
-    """Lives for one TCP connection, so what it failed to send can never fire later.
+class Connection:
+    """Never reconnects, so a message that it failed to send cannot be sent later.
 
-    paho makes three system calls to read a packet and one to write it. Here it works on buffers,
-    and a whole batch of packets costs one call each way. Nothing is ever sent twice, so paho's
-    record of each message in flight, a third of a move's cost, gives way to a count.
-    Failures raise `OSError`.
+    Nothing is written until `flush`. It is not thread-safe. Failures raise `OSError`.
     """
 
-    def __init__(self, client_id: str) -> None:
-        super().__init__(CallbackAPIVersion.VERSION2, client_id, clean_session=True)
-        self.answer: ReasonCode | None = None
-        self._unread = memoryview(b"")
-        self._unsent = bytearray()
+    def __init__(self, client_id: str, will: Message | None = None) -> None:
+        self.connect_result: ReasonCode | None = None
         self._arrived: list[Message] = []
-        self._asked: dict[int | None, tuple[Sequence[str], int]] = {}
-        self._unacknowledged = 0
+        self._arrived_bytes = 0
+        self._subscribing: dict[int | None, tuple[Sequence[str], int]] = {}
+        # By packet id, the size of each message not yet acknowledged (QoS 1) or written (QoS 0).
+        self._pending: dict[int, int] = {}
+        self._pending_bytes = 0
+        self._overflowed = False
+        self._client = client = paho.Client(
+            CallbackAPIVersion.VERSION2, client_id, clean_session=True
+        )
+        client.max_inflight_messages = 0  # No limit: paho would send only 20 per round trip.
+        client.on_connect = self._on_connect
+        client.on_message = self._on_message
+        client.on_publish = self._on_publish
+        client.on_subscribe = self._on_subscribe
+        # With this callback set, paho queues its packets until `loop_write`.
+        client.on_socket_register_write = lambda *_: None
+        if will:
+            client.will_set(will.topic, will.payload, 1, will.retained)
 
     def open(self, address: Address, tls: ssl.SSLContext | None, timeout: float) -> None:
-        self.on_connect = self._note_answer
-        self.on_message = self._note_message
-        self.on_subscribe = self._note_grants
-        self.connect_timeout = timeout
+        self._client.connect_timeout = timeout
         if address.username:
-            self.username_pw_set(address.username, address.password)
+            self._client.username_pw_set(address.username, address.password)
         if tls:
-            self.tls_set_context(tls)
-        self.connect(address.host, address.port, KEEPALIVE_SECONDS)
+            self._client.tls_set_context(tls)
+        self._client.connect(address.host, address.port, KEEPALIVE_SECONDS)
         # With Nagle's algorithm on, a round trip takes 80 ms instead of one.
         self.stream.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.flush()
 
     @property
     def stream(self) -> socket.socket:
-        if not isinstance(self._sock, socket.socket):
-            raise ConnectionError("the connection is closed")
-        return self._sock
+        stream = self._client.socket()
+        if not isinstance(stream, socket.socket):
+            raise ConnectionError("the broker closed the connection")
+        return stream
 
     @property
-    def has_unsent(self) -> bool:
-        return bool(self._unsent)
+    def has_pending(self) -> bool:
+        """Whether the broker may still lack something that was published."""
+        return bool(self._pending)
 
-    @property
-    def settled(self) -> bool:
-        """Whether the broker has acknowledged everything that was published."""
-        return not self._unacknowledged
+    def wait(self, timeout: float) -> bool:
+        """Wait until there is something to read or room to write, and return whether to read.
+
+        This alone may be called while another thread uses the connection.
+        """
+        stream = self.stream
+        if isinstance(stream, ssl.SSLSocket) and stream.pending():
+            return True  # TLS has decrypted these bytes already, so `select` cannot see them.
+        writers = [stream] if timeout and self._client.want_write() else []
+        try:
+            return bool(select.select([stream], writers, [], timeout)[0])
+        except ValueError:  # paho closes the socket in whichever thread fails to write to it.
+            raise ConnectionError("the broker closed the connection") from None
 
     def receive(self) -> list[Message]:
-        """Read what has arrived, without waiting."""
-        try:
-            data = self.stream.recv(_READ_BYTES)
-        except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
-            return []
-        if not data:
-            raise ConnectionError("the broker closed the connection")
-        self._unread = memoryview(bytes(self._unread) + data)
-        while self._unread and self._sock:
-            if self._in_packet["command"] or self._unread[0] != paho.PUBACK:
-                self.loop_read()
-            elif len(self._unread) >= _PUBACK_BYTES:
-                self._unread = self._unread[_PUBACK_BYTES:]
-                self._unacknowledged -= 1
-            else:
+        """Read what has arrived, without waiting. If the connection ends, `wait` will raise."""
+        for _ in range(_RECEIVE_READS):
+            failed = self._client.loop_read() != MQTTErrorCode.MQTT_ERR_SUCCESS
+            if failed or self._arrived_bytes >= _RECEIVE_BYTES or not self.wait(0):
                 break
-        arrived, self._arrived = self._arrived, []
+        arrived, self._arrived, self._arrived_bytes = self._arrived, [], 0
         return arrived
 
-    def queue(self, topic: str, payload: bytes, qos: int, retain: bool) -> None:
-        """Add a message to what the next `flush` sends."""
-        if qos:
-            self._send_publish(self._mid_generate(), topic.encode(), payload, qos, retain)
-            self._unacknowledged += 1
-        else:
-            self.publish(topic, payload, qos, retain)
+    def publish(self, topic: str, payload: bytes, qos: int, retain: bool) -> None:
+        if self._pending_bytes > MAX_PENDING_BYTES or len(self._pending) > MAX_PENDING_MESSAGES:
+            self._overflowed = True
+        if self._overflowed:
+            return
+        queued = self._client.publish(topic, payload, qos, retain)
+        # Packet ids wrap around, so one that is still pending is 65,535 packets overdue.
+        self._overflowed = queued.mid in self._pending
+        self._pending[queued.mid] = len(payload)
+        self._pending_bytes += len(payload)
+
+    def subscribe(self, filters: Sequence[str], qos: int) -> None:
+        for start in range(0, len(filters), _FILTERS_PER_PACKET):
+            some = filters[start : start + _FILTERS_PER_PACKET]
+            _, packet_id = self._client.subscribe([(each, qos) for each in some])
+            self._subscribing[packet_id] = (some, qos)
+
+    def probe(self) -> None:
+        """Make the broker answer. paho has no call that sends a ping.
+
+        A broker must acknowledge an UNSUBSCRIBE even if it matches nothing (MQTT 3.1.1, 3.10.4).
+        """
+        self._client.unsubscribe(_UNUSED_FILTER)
 
     def flush(self) -> None:
         """Send as much as the socket takes, without waiting."""
-        if len(self._unsent) > MAX_UNSENT_BYTES or self._unacknowledged > MAX_UNACKNOWLEDGED:
+        if self._overflowed:
             raise ConnectionError("the broker is not keeping up")
-        self.loop_write()
-        if self._unsent:
-            try:
-                del self._unsent[: self.stream.send(self._unsent)]
-            except (BlockingIOError, ssl.SSLWantReadError, ssl.SSLWantWriteError):
-                return
+        if self._client.want_write():
+            # paho writes packet by packet. Corked, they leave together and wake the broker once.
+            self._cork(True)
+            self._client.loop_write()
+            self._cork(False)
 
-    def listen(self, filters: Sequence[str], qos: int) -> None:
-        for start in range(0, len(filters), _FILTERS_PER_PACKET):
-            some = filters[start : start + _FILTERS_PER_PACKET]
-            _, packet_id = self.subscribe([(each, qos) for each in some])
-            self._asked[packet_id] = (some, qos)
-
-    def ping(self) -> None:
-        self._send_pingreq()
-
-    def say_goodbye(self) -> None:
-        """Disconnect so that the broker drops the will."""
-        self.stream.send(self._unsent + bytes([paho.DISCONNECT, 0]))
+    def disconnect(self) -> None:
+        """Tell the broker that we are leaving on purpose, so that it discards the will."""
+        self._client.disconnect()
+        self._client.loop_write()
 
     def close(self) -> None:
-        self._sock_close()
+        with suppress(OSError):
+            self.stream.close()
+        # Break the reference cycle, so that what paho has queued is freed at once.
+        client = self._client
+        client.on_connect = client.on_message = client.on_publish = client.on_subscribe = None
 
-    def _sock_recv(self, bufsize: int) -> bytes:
-        if not self._unread:
-            raise BlockingIOError
-        chunk, self._unread = self._unread[:bufsize], self._unread[bufsize:]
-        return bytes(chunk)
+    def _cork(self, corked: bool) -> None:
+        if _TCP_CORK is not None:
+            self.stream.setsockopt(socket.IPPROTO_TCP, _TCP_CORK, corked)
 
-    def _sock_send(self, buf: bytes | bytearray) -> int:
-        self._unsent += buf
-        return len(buf)
+    def _on_connect(self, _client: Any, _data: Any, _flags: Any, result: Any, _extra: Any) -> None:
+        self.connect_result = result
 
-    def _note_answer(self, _client: Any, _data: Any, _flags: Any, reason: Any, _extra: Any) -> None:
-        self.answer = reason
+    def _on_message(self, _client: Any, _data: Any, message: paho.MQTTMessage) -> None:
+        topic, payload = message.topic, bytes(message.payload)
+        self._arrived.append(Message(topic, payload, bool(message.retain)))
+        self._arrived_bytes += len(topic) + len(payload)
 
-    def _note_grants(self, _client: Any, _data: Any, packet: int, grants: Any, _extra: Any) -> None:
-        filters, qos = self._asked.pop(packet, ((), 0))
-        refused = [each for each, grant in zip(filters, grants, strict=False) if grant.is_failure]
+    def _on_publish(self, _client: Any, _data: Any, packet: int, _result: Any, _extra: Any) -> None:
+        self._pending_bytes -= self._pending.pop(packet, 0)
+
+    def _on_subscribe(self, _client: Any, _data: Any, packet: int, codes: Any, _extra: Any) -> None:
+        filters, qos = self._subscribing.pop(packet, ((), 0))
+        refused = [each for each, code in zip(filters, codes, strict=False) if code.is_failure]
         if qos:
             # A cluster that has just lost a node may fail to set up QoS 1, yet manage QoS 0.
-            self.listen(refused, 0)
+            self.subscribe(refused, 0)
         elif refused:
             log.warning("the broker does not let this login read %s", ", ".join(refused))
-
-    def _note_message(self, _client: Any, _data: Any, message: paho.MQTTMessage) -> None:
-        self._arrived.append(Message(message.topic, bytes(message.payload), bool(message.retain)))

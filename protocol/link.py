@@ -1,8 +1,7 @@
-"""The link to the broker that every process uses: it connects, reconnects and never queues."""
+"""Each process's link to the broker: it reconnects, and drops what it cannot send."""
 
 import logging
 import secrets
-import select
 import socket
 import ssl
 import threading
@@ -26,7 +25,7 @@ _LOGIN_REFUSALS = ("Bad user name or password", "Not authorized")
 class Link:
     """One thread calls `poll`; any thread may `publish`.
 
-    A broker that has been quiet for `PROBE_SECONDS` is pinged, and given up after the settings'
+    A broker that has been quiet for `PROBE_SECONDS` is probed, and given up after the settings'
     timeout. That finds a silently cut connection much sooner than MQTT's own keep-alive.
     """
 
@@ -46,7 +45,7 @@ class Link:
         self._tls = _tls_context(settings) if any(each.tls for each in addresses) else None
         self._timeout = settings.timeout_seconds
         self._qos = settings.subscribe_qos
-        # The rest of the id is public, and whoever knew it all could throw us off the broker.
+        # A broker disconnects a client when another uses its id, so the id must be unguessable.
         self._client_id = f"{client_id}-{secrets.token_hex(6)}"
         self._filters = dict.fromkeys(filters)
         self._will = will
@@ -54,32 +53,32 @@ class Link:
         self._lock = threading.RLock()
         self._connection: Connection | None = None
         self._batching = False
-        self._ever_connected = self._complained = False
-        self._expected_by = time.monotonic() + START_UP_SECONDS
-        self._retry_at = self._heard_at = self._pinged_at = 0.0
+        self._ever_connected = self._warned = False
+        self._warn_after = time.monotonic() + START_UP_SECONDS
+        self._retry_at = self._heard_at = self._probed_at = 0.0
         self._answer_due: float | None = None
 
     def subscribe(self, topic_filter: str) -> None:
-        """Hear this filter from now on, across reconnections too."""
+        """Subscribe now, and again after each reconnection."""
         with self._lock:
             self._filters[topic_filter] = None
             if self.connected and self._connection:
-                self._connection.listen([topic_filter], self._qos)
+                self._connection.subscribe([topic_filter], self._qos)
                 self._flush()
 
     def publish(self, topic: str, payload: bytes, *, retain: bool = False, qos: int = 1) -> bool:
-        """Send now or never. Returns whether the link was up."""
+        """Returns whether the link was up. If not, the message is dropped rather than sent late."""
         with self._lock:
             if not (self.connected and self._connection):
                 return False
-            self._connection.queue(topic, payload, qos, retain)
+            self._connection.publish(topic, payload, qos, retain)
             if not self._batching:
                 self._flush()
             return True
 
     @contextmanager
     def batch(self) -> Iterator[None]:
-        """Send everything that is published inside the block in one write."""
+        """Send everything that is published inside the block together, when it ends."""
         with self._lock:
             outer, self._batching = self._batching, True
             try:
@@ -91,7 +90,7 @@ class Link:
     def poll(self, timeout: float) -> list[Message]:
         """Keep the link up, and return what arrives within `timeout` seconds.
 
-        Raises `UserError` for a fault that retrying cannot mend, such as a wrong password.
+        Raises `UserError` for a fault that retrying cannot fix, such as a wrong password.
         """
         try:
             if self._connection is None:
@@ -107,21 +106,21 @@ class Link:
             self._drop(error.strerror or str(error))
             return []
 
-    def close(self, farewell: Message | None = None) -> None:
-        """Disconnect cleanly, once the broker has everything that was published."""
-        if farewell:
-            self.publish(farewell.topic, farewell.payload, retain=farewell.retained)
+    def close(self, last_message: Message | None = None) -> None:
+        """Disconnect without firing the will, after up to a second for the broker to catch up."""
+        if last_message:
+            self.publish(last_message.topic, last_message.payload, retain=last_message.retained)
         with self._lock:
             connection, self._connection, self.connected = self._connection, None, False
         if connection is None:
             return
         deadline = time.monotonic() + 1
         with suppress(OSError):
-            while not connection.settled and time.monotonic() < deadline:
+            while connection.has_pending and time.monotonic() < deadline:
                 connection.flush()
-                select.select([connection.stream], [], [], 0.05)
-                connection.receive()
-            connection.say_goodbye()
+                if connection.wait(0.05):
+                    connection.receive()
+            connection.disconnect()
         connection.close()
 
     def _open(self, timeout: float) -> None:
@@ -130,9 +129,7 @@ class Link:
             return
         self.address = next(self._addresses)
         self._retry_at = time.monotonic() + RETRY_SECONDS
-        connection = Connection(self._client_id)
-        if self._will:
-            connection.will_set(self._will.topic, self._will.payload, 1, self._will.retained)
+        connection = Connection(self._client_id, self._will)
         connection.open(self.address, self._tls if self.address.tls else None, self._timeout)
         self._connection = connection
         self._answer_due = time.monotonic() + self._timeout
@@ -141,13 +138,9 @@ class Link:
         with self._lock:
             self._probe(connection)
             connection.flush()
-            stream = connection.stream
         # Timed before the wait, so that our own stall is never taken for the broker's silence.
         looked_at = time.monotonic()
-        readable = select.select([stream], [stream] if connection.has_unsent else [], [], timeout)[
-            0
-        ]
-        if not readable:
+        if not connection.wait(timeout):
             if self._answer_due is not None and looked_at > self._answer_due:
                 raise ConnectionError("it does not answer")
             return []
@@ -155,7 +148,7 @@ class Link:
         with self._lock:
             messages = connection.receive()
         if not self.connected:
-            self._welcome(connection)
+            self._finish_connecting(connection)
         return messages
 
     def _probe(self, connection: Connection) -> None:
@@ -163,29 +156,30 @@ class Link:
             return
         now = time.monotonic()
         quiet = self._answer_due is None and now - self._heard_at > PROBE_SECONDS
-        if quiet or now - self._pinged_at > KEEPALIVE_SECONDS / 3:
-            connection.ping()
-            self._pinged_at = now
+        # A probe is also the keep-alive of a client that receives but never sends.
+        if quiet or now - self._probed_at > KEEPALIVE_SECONDS / 3:
+            connection.probe()
+            self._probed_at = now
             self._answer_due = self._answer_due or now + self._timeout
 
-    def _welcome(self, connection: Connection) -> None:
-        answer = connection.answer
-        if answer is None:
+    def _finish_connecting(self, connection: Connection) -> None:
+        result = connection.connect_result
+        if result is None:
             self._answer_due = time.monotonic() + self._timeout
             return
-        if str(answer) in _LOGIN_REFUSALS and not self._ever_connected:
+        if str(result) in _LOGIN_REFUSALS and not self._ever_connected:
             user = self.address.username
             fault = (
                 f"refused the password of '{user}'" if user else "needs a user name and password"
             )
             raise UserError(f"the broker at {self.address} {fault}")
-        if answer.is_failure:
-            raise ConnectionError(f"it refused the connection: {answer}")
-        if self._complained:
+        if result.is_failure:
+            raise ConnectionError(f"it refused the connection: {result}")
+        if self._warned:
             log.info("connected to the broker at %s", self.address)
-            self._complained = False
+            self._warned = False
         with self.batch():
-            connection.listen(list(self._filters), self._qos)
+            connection.subscribe(list(self._filters), self._qos)
             self.connected = self._ever_connected = True
             self.problem = ""
         self._on_connect()
@@ -195,7 +189,7 @@ class Link:
             try:
                 connection.flush()
             except OSError:
-                # Only the polling thread may close the socket: wake it to find the fault.
+                # Wake the polling thread, which handles the failure and reconnects.
                 with suppress(OSError):
                     socket.socket.shutdown(connection.stream, socket.SHUT_RDWR)
 
@@ -203,11 +197,11 @@ class Link:
         with self._lock:
             if self._connection:
                 self._connection.close()
-            # Parts that start together may all be ahead of the broker: that is no news.
-            overdue = self._ever_connected or time.monotonic() > self._expected_by
-            if overdue and not self._complained:
+            # A broker that was started with this process may not be up yet, so do not warn at once.
+            overdue = self._ever_connected or time.monotonic() > self._warn_after
+            if overdue and not self._warned:
                 log.warning("no broker at %s: %s. Trying again", self.address, problem)
-                self._complained = True
+                self._warned = True
             self._connection, self.connected, self.problem = None, False, problem
 
 

@@ -1,12 +1,20 @@
-"""The link against a real broker, including what it overrides in paho."""
+"""The link against real brokers."""
+
+import signal
+import socket
+import ssl
+import subprocess
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager
 
 import pytest
 
 from glowboard.protocol import connection
+from glowboard.protocol import link as link_module
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.connection import Message
 from glowboard.protocol.link import Link
-from tests.support.machine import wait_for
+from tests.support.machine import program, wait_for
 
 WILL = Message("glowboard/will", b"gone")
 
@@ -16,24 +24,58 @@ def connected(link):
     return link
 
 
-@pytest.mark.parametrize("read_bytes", [3, 64 * 1024])
-def test_packets_survive_being_split_anywhere(each_stack, monkeypatch, read_bytes):
-    monkeypatch.setattr(connection, "_READ_BYTES", read_bytes)
-    link = connected(Link(BrokerSettings(url=each_stack.url), "test", ["loop"]))
-    # A payload of PUBACK's own bytes must not be taken for one.
-    sent, heard = [b"\x40\x02" * size for size in range(1, 30)], []
-    with link.batch():
-        for payload in sent:
-            link.publish("loop", payload)
+def dropped(link):
+    wait_for(lambda: link.poll(0.01) is not None and not link.connected, "the link to drop")
+    return link
 
-    def all_are_back():
-        for _ in range(100):
-            heard.extend(message.payload for message in link.poll(0))
-        return len(heard) == len(sent) and link._connection.settled
 
-    wait_for(all_are_back)
-    assert heard == sent
-    link.close()
+def receive(link, count):
+    heard = []
+
+    def all_arrived():
+        while messages := link.poll(0.01):
+            heard.extend(message.payload for message in messages)
+        return len(heard) >= count
+
+    wait_for(all_arrived)
+    return heard
+
+
+def subscribed(link):
+    """A link that is known to hear what it publishes to `loop`."""
+    connected(link).publish("loop", b"kept", retain=True)
+    link.subscribe("loop")
+    receive(link, 1)
+    link.publish("loop", b"last")
+    wait_for(lambda: b"last" in receive(link, 1))
+    return link
+
+
+@contextmanager
+def frozen(process):
+    process.send_signal(signal.SIGSTOP)
+    try:
+        yield
+    finally:
+        process.send_signal(signal.SIGCONT)
+
+
+def test_a_batch_larger_than_the_socket_buffer_arrives_whole_and_in_order(each_stack):
+    sent = [bytes([number]) * number * 4000 for number in range(1, 50)]
+    with closing(subscribed(Link(BrokerSettings(url=each_stack.url), "test"))) as link:
+        with link.batch():
+            for payload in sent:
+                link.publish("loop", payload)
+        assert receive(link, len(sent)) == sent
+
+
+def test_threads_may_publish_while_another_polls(stack):
+    sent = [b"%d" % number for number in range(300)]
+    link = subscribed(Link(BrokerSettings(url=stack.url), "test"))
+    with closing(link), ThreadPoolExecutor(4) as pool:
+        results = pool.map(lambda payload: link.publish("loop", payload), sent)
+        assert sorted(receive(link, len(sent))) == sorted(sent)
+        assert all(results)
 
 
 def test_nothing_published_offline_is_sent_later_and_a_clean_close_fires_no_will(stack):
@@ -45,3 +87,63 @@ def test_nothing_published_offline_is_sent_later_and_a_clean_close_fires_no_will
     client.publish("said", "later")
     client.wait_on("said", lambda heard: heard == b"later")
     assert [message for _, message in client.messages] == [b"goodbye", b"later"]
+
+
+def test_a_broker_answers_the_probe(each_stack):
+    probing = connection.Connection("test")
+    with closing(probing):
+        probing.open(BrokerSettings(url=each_stack.url).addresses()[0], None, 5)
+        wait_for(lambda: probing.receive() == [] and probing.connect_result is not None)
+        assert not probing.wait(0)
+        probing.probe()
+        probing.flush()
+        assert probing.wait(10)
+        probing.receive()
+        assert not probing.wait(0)  # This would raise if the answer had been to hang up.
+
+
+def test_a_silent_broker_is_given_up(stack, monkeypatch):
+    monkeypatch.setattr(link_module, "PROBE_SECONDS", 0.05)
+    with closing(connected(Link(BrokerSettings(url=stack.url), "test"))) as link:
+        with frozen(stack.broker):
+            assert dropped(link).problem == "it does not answer"
+        connected(link)
+
+
+@pytest.mark.parametrize("limit", ["MAX_PENDING_BYTES", "MAX_PENDING_MESSAGES"])
+def test_a_backlog_past_the_limit_is_dropped_and_never_sent(stack, monkeypatch, limit):
+    monkeypatch.setattr(connection, limit, 10)
+    client = stack.client()
+    with closing(connected(Link(BrokerSettings(url=stack.url), "test"))) as link:
+        with link.batch():
+            for _ in range(20):
+                link.publish("glowboard/said", b"old")
+        assert dropped(link).problem == "the broker is not keeping up"
+        connected(link).publish("glowboard/said", b"new")
+        client.wait_on("said")
+    assert [message for _, message in client.messages] == [b"new"]
+
+
+def test_packets_that_share_a_tls_record_all_arrive(tmp_path, monkeypatch):
+    """A TLS proxy joins packets like this, and `select` sees only the first of them."""
+    monkeypatch.setattr(connection, "_RECEIVE_BYTES", 1)
+    certificate, key = tmp_path / "broker.crt", tmp_path / "broker.key"
+    request = "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    command = [program("openssl"), *request.split(), "-out", certificate, "-keyout", key]
+    subprocess.run(command, check=True, capture_output=True)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(certificate, key)
+    connack, publish = b"\x20\x02\x00\x00", b"\x30\x05\x00\x01thi"
+
+    def serve():
+        stream = tls.wrap_socket(server.accept()[0], server_side=True)
+        stream.sendall(connack + 5 * publish)
+        return stream
+
+    with socket.create_server(("127.0.0.1", 0)) as server, ThreadPoolExecutor(1) as pool:
+        server.settimeout(10)
+        serving = pool.submit(serve)
+        url = f"mqtts://127.0.0.1:{server.getsockname()[1]}"
+        with closing(Link(BrokerSettings(url=url, ca_file=certificate), "test")) as link:
+            assert receive(link, 5) == 5 * [b"hi"]
+        serving.result().close()

@@ -1,4 +1,4 @@
-"""The engine's side of the database: it alone writes."""
+"""Loading and saving tables. Only the engine writes to the database."""
 
 import fcntl
 import os
@@ -19,13 +19,18 @@ from glowboard.protocol.messages import StatsRow, encode
 
 MAX_STATS_ROWS = 200
 
+_SAVE_TABLE = (
+    "INSERT INTO tables VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET record = excluded.record"
+)
+_SAVE_GAME = "INSERT OR IGNORE INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+
 
 class StorageError(Exception):
-    """The disk refused. The message is short enough for a display."""
+    """The database could not be read or written. The message is short enough for a display."""
 
 
 class FinishedMatch(NamedTuple):
-    """A game that ended at a table on a turn."""
+    """A match as it stood when one of its games ended. `table` and `turn` identify that game."""
 
     table: str
     turn: int
@@ -33,7 +38,7 @@ class FinishedMatch(NamedTuple):
 
 
 class Store:
-    """Holds the data folder for as long as it is open, so that no second engine can."""
+    """Locks the data folder while it is open, so that a second engine cannot use it."""
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / database.FILE_NAME
@@ -51,22 +56,19 @@ class Store:
         os.close(self._lock)
 
     def save(
-        self, records: Mapping[str, SavedTable], finishes: Sequence[FinishedMatch] = ()
+        self, records: Mapping[str, SavedTable], finished: Sequence[FinishedMatch] = ()
     ) -> None:
         """Commit all of it or none of it."""
+        rows = [(name, _encoded(saved)) for name, saved in records.items()]
         try:
             connection = self._connect()
+            if len(rows) == 1 and not finished:
+                # The usual move. One statement is a transaction by itself, and quicker than three.
+                connection.execute(_SAVE_TABLE, rows[0])
+                return
             connection.execute("BEGIN")
-            connection.executemany(
-                "INSERT INTO tables VALUES (?, ?) "
-                "ON CONFLICT (name) DO UPDATE SET record = excluded.record",
-                [(name, _encoded(record)) for name, record in records.items()],
-            )
-            if finishes:
-                connection.executemany(
-                    "INSERT OR IGNORE INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-                    map(_game_row, finishes),
-                )
+            connection.executemany(_SAVE_TABLE, rows)
+            connection.executemany(_SAVE_GAME, map(_game_row, finished))
             connection.execute("COMMIT")
         except sqlite3.Error as error:
             raise self._failure(error) from error
@@ -93,7 +95,7 @@ class Store:
             self._connection = None
 
     def _failure(self, error: sqlite3.Error) -> StorageError:
-        # A connection made while the disk was read-only would stay so after it is mended.
+        # A connection made while the disk was read-only would stay so after it is fixed.
         self._disconnect()
         causes = {
             sqlite3.SQLITE_FULL: "the disk is full",
@@ -135,9 +137,9 @@ def _read_records(path: Path) -> dict[str, SavedTable]:
         return {}
     try:
         with closing(connection):
-            verdict = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
-            if verdict != "ok":
-                raise database.damaged(path, verdict.splitlines()[-1])
+            report = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
+            if report != "ok":
+                raise database.damaged(path, report.splitlines()[-1])
             rows = connection.execute("SELECT name, record FROM tables")
             return {name: _decoded(record) for name, record in rows}
     except (sqlite3.Error, msgspec.MsgspecError) as error:
@@ -153,12 +155,12 @@ def _decoded(text: str) -> SavedTable:
     return msgspec.convert(record, SavedTable, from_attributes=True)
 
 
-def _game_row(finish: FinishedMatch) -> tuple[object, ...]:
-    match = finish.match
+def _game_row(game: FinishedMatch) -> tuple[object, ...]:
+    match = game.match
     assert match.result is not None
     return (
-        finish.table,
-        finish.turn,
+        game.table,
+        game.turn,
         datetime.now(UTC).isoformat(timespec="seconds"),
         match.game,
         encode(match.options).decode(),

@@ -1,4 +1,4 @@
-"""A process's own presence: its heartbeat, and giving way to a twin."""
+"""A process's own presence: its heartbeat, and stopping if an older process has its id."""
 
 import logging
 import secrets
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 HEARTBEAT_SECONDS = 10
 _ECHO_SECONDS = 5
 _CLASHES_BEFORE_TIEBREAK = 5
-_MAX_RIVALS = 100
+_MAX_OTHER_INSTANCES = 100
 
 
 class Announcer:
@@ -28,13 +28,13 @@ class Announcer:
         self.will = Message(topic, encode(Presence(online=False, instance=self.instance)), True)
         self._description = description
         self._started = now
-        self._next_beat = now
+        self._next_heartbeat = now
         self._echo_due: float | None = None
         self._clashes: Counter[str] = Counter()
 
     def beat(self, now: float) -> bytes:
         """The presence to publish now."""
-        self._next_beat = now + HEARTBEAT_SECONDS
+        self._next_heartbeat = now + HEARTBEAT_SECONDS
         uptime = int((now - self._started) * 1000) / 1000
         return encode(
             replace(
@@ -43,10 +43,13 @@ class Announcer:
         )
 
     def is_due(self, now: float) -> bool:
-        return now >= self._next_beat
+        return now >= self._next_heartbeat
 
     def expect_echo(self, now: float) -> None:
-        """Call on connecting. A broker denies silently, so silence is the only sign of it."""
+        """Call on connecting: our own presence should soon come back from the broker.
+
+        A broker reports no error when its ACL denies a topic, so this is the only way to tell.
+        """
         self._echo_due = now + _ECHO_SECONDS
 
     def check_echo(self, now: float) -> None:
@@ -58,7 +61,10 @@ class Announcer:
             )
 
     def must_repeat(self, message: Message, now: float) -> bool:
-        """Hear our own topic. Raises `UserError` when an older twin has the right to it."""
+        """Whether this message on our own topic has overwritten our presence.
+
+        Raises `UserError` if it comes from an older process with the same id.
+        """
         if message.retained:
             return False
         heard = decode(message.payload, Presence)
@@ -67,21 +73,23 @@ class Announcer:
         if heard.online and heard.instance == self.instance:
             self._echo_due = None
             return False
-        if self.gives_way_to(heard, now):
+        if self.must_stop_for(heard, now):
             raise UserError(
                 f"{self._description} is already running on this broker. "
                 "Stop that one, or give this one another --id"
             )
         return True
 
-    def gives_way_to(self, rival: Presence, now: float) -> bool:
-        if not rival.online or rival.instance is None:
+    def must_stop_for(self, other: Presence, now: float) -> bool:
+        """Of two processes that claim the same thing, the younger one stops."""
+        if not other.online or other.instance is None:
             return False
-        if rival.uptime is not None and rival.uptime > now - self._started:
+        if other.uptime is not None and other.uptime > now - self._started:
             return True
-        # Twins started together each look younger to the other, by the message's delay.
-        if len(self._clashes) >= _MAX_RIVALS:
+        # Two that started together each look younger to the other, by the message's delay.
+        # After a few rounds of that, the one with the lower `instance` stays.
+        if len(self._clashes) >= _MAX_OTHER_INSTANCES:
             self._clashes.clear()
-        self._clashes[rival.instance] += 1
-        clashes = self._clashes[rival.instance]
-        return clashes >= _CLASHES_BEFORE_TIEBREAK and rival.instance < self.instance
+        self._clashes[other.instance] += 1
+        clashes = self._clashes[other.instance]
+        return clashes >= _CLASHES_BEFORE_TIEBREAK and other.instance < self.instance

@@ -1,4 +1,4 @@
-"""The two ways in which Glowboard says no."""
+"""Errors for the person who runs a command, and for the device that sent an input."""
 
 from typing import Literal
 
@@ -21,11 +21,11 @@ ErrorCode = Literal[
 
 
 class UserError(Exception):
-    """Something that only a person can mend. The command prints it and exits 2."""
+    """Something that only a person can fix. The command prints it and exits 2."""
 
 
 class Refusal(Exception):
-    """An input that the table turns down. It changes nothing, and the sender is told why."""
+    """An input that the table refuses. It changes nothing, and the sender is told why."""
 
     def __init__(self, code: ErrorCode, message: str) -> None:
         super().__init__(message)

@@ -154,7 +154,7 @@ AnyInput = (
 
 
 class UnreadableInput(Refusal):
-    """A payload that is no input. `envelope` is what could be saved of it, to address the reply."""
+    """An invalid payload. `envelope` holds any id and guest found in it, to address the reply."""
 
     def __init__(self, code: ErrorCode, message: str, envelope: Input) -> None:
         super().__init__(code, message)

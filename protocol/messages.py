@@ -154,7 +154,7 @@ def _decoder(kind: Any) -> msgspec.json.Decoder[Any]:
 
 
 def decode(payload: bytes, kind: type[T]) -> T | None:
-    """Read a message from the network; None if it is garbage."""
+    """Read a message from the network; None if it is invalid or too large."""
     message: T | None = _decode(payload, kind)
     return message
 
@@ -165,7 +165,7 @@ def decode_mirror(payload: bytes) -> Mirror | None:
 
 
 def decode_presence(payload: bytes) -> Presence | None:
-    """Others write these by hand, so a field of the wrong type costs only that field."""
+    """Others write these by hand, so a field of the wrong type is skipped and the rest kept."""
     if presence := decode(payload, Presence):
         return presence
     loose = decode(payload, dict) or {}

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 
 class TokenBucket:
-    """Allows `per_second` on average and `burst` at once, to each key by itself."""
+    """Allows `per_second` on average and `burst` at once, for each key separately."""
 
     def __init__(self, per_second: float, burst: float | None = None) -> None:
         self._rate = per_second
@@ -25,7 +25,7 @@ class TokenBucket:
         return tokens >= 1
 
     def forget_idle(self, now: float) -> None:
-        """Drop the keys that have refilled, so that memory follows recent senders."""
+        """Drop the keys that have refilled, so that only recent senders take memory."""
         refill_seconds = self._burst / self._rate
         self._levels = {
             key: level for key, level in self._levels.items() if now - level[1] < refill_seconds

@@ -17,23 +17,23 @@ MAX_LISTED_NAMES = 200_000
 class Roster:
     """Members are device or engine ids; a guest is `<device>/<guest>`.
 
-    It is bounded both in members and in the names that they list. The least recently heard go
-    first, and their next heartbeat brings them back.
+    There is a limit on members, and on the names that they list. Past either, the least recently
+    heard are forgotten until their next heartbeat.
     """
 
     def __init__(self, now: float) -> None:
-        self._since = now
+        self._started = now
         self._members: dict[str, Presence] = {}
         self._deadlines: dict[str, float] = {}
         self._left_at: dict[str, float] = {}
         self._by_table: dict[str, set[str]] = {}
-        self._listed = 0
+        self._total_size = 0
 
     def __len__(self) -> int:
         return len(self._members)
 
     def hear(self, member: str, payload: bytes, now: float) -> bool:
-        """Take in a presence message. Returns whether it was news."""
+        """Take in a presence message. Returns whether anything changed."""
         known = self._members.get(member)
         if not payload:
             self._forget(member)
@@ -41,10 +41,11 @@ class Roster:
         heard = decode_presence(payload) if len(payload) <= MAX_PRESENCE_BYTES else None
         if heard is None:
             return False
-        if not heard.online and known and known.online and _is_twin(heard, known):
+        if not heard.online and known and known.online and _is_other_instance(heard, known):
+            # The will of a process that has been replaced says nothing about the new one.
             return False
         heard = replace(heard, uptime=None)
-        self._note(member, heard, now)
+        self._update(member, heard, now)
         return heard != known
 
     def expire(self, now: float) -> dict[str, Presence]:
@@ -55,11 +56,11 @@ class Roster:
             if deadline <= now
         }
         for member in overdue:
-            self._note(member, Presence(online=False), self._deadlines[member])
+            self._update(member, Presence(online=False), self._deadlines[member])
         return overdue
 
     def expect_heartbeats(self, now: float) -> None:
-        """After a reconnection wills may be lost, so whoever is not heard again expires."""
+        """Call on connecting. We may have missed wills, so any member not heard again expires."""
         for member, presence in self._members.items():
             if presence.online:
                 self._deadlines[member] = now + MISSED_BEATS * HEARTBEAT_SECONDS
@@ -83,27 +84,27 @@ class Roster:
             return None
         if presence.online and (not guest or guest in presence.guests):
             return inf
-        return self._left_at.get(sender, self._since)
+        return self._left_at.get(sender, self._started)
 
-    def _note(self, member: str, presence: Presence, now: float) -> None:
+    def _update(self, member: str, presence: Presence, now: float) -> None:
         before = self._forget(member)
         if not presence.online and (before is None or before.online):
-            self._note_departure(member, now)
+            self._record_departure(member, now)
         staying = set(presence.guests) if presence.online else set()
         for guest in before.guests if before and before.online else ():
             if guest not in staying:
-                self._note_departure(f"{member}/{guest}", now)
+                self._record_departure(f"{member}/{guest}", now)
         self._members[member] = presence
-        self._listed += _listed(presence)
+        self._total_size += _size(presence)
         if presence.online:
             for table in presence.tables:
                 self._by_table.setdefault(table, set()).add(member)
             if presence.heartbeat:
                 self._deadlines[member] = now + MISSED_BEATS * presence.heartbeat
-        while len(self._members) > MAX_MEMBERS or self._listed > MAX_LISTED_NAMES:
+        while len(self._members) > MAX_MEMBERS or self._total_size > MAX_LISTED_NAMES:
             self._forget(next(iter(self._members)))
 
-    def _note_departure(self, sender: str, now: float) -> None:
+    def _record_departure(self, sender: str, now: float) -> None:
         self._left_at.pop(sender, None)
         self._left_at[sender] = now
         if len(self._left_at) > MAX_MEMBERS:
@@ -113,7 +114,7 @@ class Roster:
         self._deadlines.pop(member, None)
         presence = self._members.pop(member, None)
         if presence is not None:
-            self._listed -= _listed(presence)
+            self._total_size -= _size(presence)
             for table in set(presence.tables) if presence.online else ():
                 self._by_table[table].discard(member)
                 if not self._by_table[table]:
@@ -121,12 +122,11 @@ class Roster:
         return presence
 
 
-def _is_twin(heard: Presence, known: Presence) -> bool:
-    """The will of a process that has been replaced says nothing about its successor."""
+def _is_other_instance(heard: Presence, known: Presence) -> bool:
     return None not in (heard.instance, known.instance) and heard.instance != known.instance
 
 
-def _listed(presence: Presence) -> int:
+def _size(presence: Presence) -> int:
     """What a presence costs to keep, counted in names of the longest allowed length."""
     names = (*presence.tables, *presence.guests, *presence.games, *presence.levels)
     words = (presence.role or "", presence.url or "", presence.instance or "")

@@ -1,4 +1,4 @@
-"""Keeping other people's text plain."""
+"""Keeping control characters out of names and other text from the network."""
 
 import re
 

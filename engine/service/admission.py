@@ -1,4 +1,4 @@
-"""What an input passes before it reaches a table: decoding and rate limits."""
+"""Decoding and rate-limiting each input before it reaches a table."""
 
 from collections import Counter
 from typing import NamedTuple
@@ -8,11 +8,11 @@ from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import AnyInput, Input, NewMatch, UnreadableInput, read_input
 from glowboard.protocol.rate_limit import TokenBucket
 
-MAX_WAITING_OPENING_MOVES = 500
+MAX_OPENING_MOVES_PER_BATCH = 500
 
 
 class Request(NamedTuple):
-    """An input on its way to a table, or the refusal that it has already earned."""
+    """An input for a table. `content` is a `Refusal` if it was unreadable or over a limit."""
 
     table: str
     device: str
@@ -42,7 +42,10 @@ class Admission:
         return self._senders, self._devices, self._warnings, self._openings
 
     def admit(self, table: str, device: str, payload: bytes, now: float) -> Request | None:
-        """None for a flood's input that is dropped without an answer."""
+        """None if the input is over a limit and gets no reply.
+
+        Of such inputs without an `id`, only one a second is answered.
+        """
         try:
             message = read_input(payload)
             request = Request(table, device, message, message)
@@ -50,7 +53,7 @@ class Admission:
             request = Request(table, device, unreadable.envelope, unreadable)
         sender = (table, request.sender)
         has_room = self._senders.has_room(now, sender) and self._devices.has_room(now, device)
-        if has_room and not self._piles_up_openings(request, now):
+        if has_room and not self._exceeds_opening_limit(request, now):
             self._senders.take(now, sender)
             self._devices.take(now, device)
             return request
@@ -62,11 +65,11 @@ class Admission:
         for bucket in self._buckets:
             bucket.forget_idle(now)
 
-    def _piles_up_openings(self, request: Request, now: float) -> bool:
-        """A long opening is a hundred inputs' work, so a few a second could starve every table.
+    def _exceeds_opening_limit(self, request: Request, now: float) -> bool:
+        """Limit the opening `moves` of `new_match`: each costs as much as a separate input.
 
-        A device that waits for each answer holds no one up. One whose openings pile up within a
-        batch has them refused for a second.
+        A device that waits for each reply never meets the limit. One that sends too many opening
+        moves in one batch has its openings refused for a second, so other tables are not delayed.
         """
         if not (isinstance(request.content, NewMatch) and request.content.moves):
             return False
@@ -74,7 +77,7 @@ class Admission:
             self._batch_at, self._opening_moves = now, Counter()
         if not self._openings.has_room(now, request.device):
             return True
-        if self._opening_moves[request.device] > MAX_WAITING_OPENING_MOVES:
+        if self._opening_moves[request.device] > MAX_OPENING_MOVES_PER_BATCH:
             self._openings.take(now, request.device)
             return True
         self._opening_moves[request.device] += len(request.content.moves)

@@ -1,4 +1,4 @@
-"""A batch of work on tables, worked out in full before anything is stored or published."""
+"""The results of a batch of inputs and ticks, computed before any is stored or published."""
 
 import logging
 from collections.abc import Callable, Mapping
@@ -36,7 +36,10 @@ class ServedTable(NamedTuple):
 
 
 class Batch:
-    """With a `disk_fault`, every step that would have to be stored is refused."""
+    """Collects changed tables, what to store and what to publish, leaving `served` unchanged.
+
+    With a `disk_fault`, every step that would have to be stored is refused.
+    """
 
     def __init__(
         self,
@@ -46,8 +49,8 @@ class Batch:
         disk_fault: str | None = None,
     ) -> None:
         self.served: dict[str, ServedTable] = {}
-        self.records: dict[str, SavedTable] = {}
-        self.finishes: list[FinishedMatch] = []
+        self.to_save: dict[str, SavedTable] = {}
+        self.finished: list[FinishedMatch] = []
         self.messages: list[Message] = []
         self._before = served
         self._context_of = context_of
@@ -63,7 +66,7 @@ class Batch:
             refusal = self._attempt(name, lambda table, at: apply(table, content, sender, at))
         if refusal is not None:
             if refusal.code in _NOTICE_KINDS:
-                self._show_fault(name, refusal, always=True)
+                self._publish_notice(name, refusal, force_publish=True)
             reply = refused(request, refusal)
         elif envelope.id is not None:
             reply = Reply(envelope.id, True, self._current(name).state.seq, guest=envelope.guest)
@@ -72,54 +75,54 @@ class Batch:
         self.messages.append(Message(self._topics.reply(name, request.device), encode(reply)))
 
     def tick(self, name: str) -> None:
-        """Pass the time at a table, and publish it if that shows."""
-        if refusal := self._attempt(name, tick, always=False):
-            self._show_fault(name, refusal, always=False)
+        """Run a table's timers, and publish its state if that changed."""
+        if refusal := self._attempt(name, tick, force_publish=False):
+            self._publish_notice(name, refusal, force_publish=False)
 
     def _current(self, name: str) -> ServedTable:
         return self.served.get(name) or self._before[name]
 
     def _attempt(
-        self, name: str, act: Callable[[Table, Context], Step], always: bool = True
+        self, name: str, act: Callable[[Table, Context], Step], force_publish: bool = True
     ) -> Refusal | None:
         table, context = self._current(name).table, self._context_of(name)
         try:
             step = act(table, context)
-            record = step.table.saved
-            must_store = record != table.saved
+            saved = step.table.saved
+            must_store = saved != table.saved
             if must_store and self._disk_fault:
                 raise Refusal("storage", f"Not saved: {self._disk_fault}")
             events = [Message(self._topics.events(name), encode(each)) for each in events_of(step)]
-            self._show(name, step.table, context, always)
+            self._update(name, step.table, context, force_publish)
         except Refusal as refusal:
             return refusal
         except Exception as error:
-            # Whatever a plug-in has left in this table, the other tables must go on.
+            # A bug in one table's game must not stop the other tables.
             failure = Refusal("game_error", f"{table.match.game} failed: {error!r}")
             failure.__cause__ = error
             return failure
         self.messages += events
         if must_store:
-            self.records[name] = record
+            self.to_save[name] = saved
         if step.finished:
-            self.finishes.append(FinishedMatch(name, record.turn, step.finished))
+            self.finished.append(FinishedMatch(name, saved.turn, step.finished))
         return None
 
-    def _show(self, name: str, table: Table, context: Context, always: bool) -> None:
-        shown = self._current(name).state
-        state = state_of(table, context, shown.engine, shown.seq + 1)
-        if always or replace(state, seq=shown.seq) != shown:
+    def _update(self, name: str, table: Table, context: Context, force_publish: bool) -> None:
+        published = self._current(name).state
+        state = state_of(table, context, published.engine, published.seq + 1)
+        if force_publish or replace(state, seq=published.seq) != published:
             self.messages.append(Message(self._topics.state(name), encode(state), True))
-            shown = state
-        self.served[name] = ServedTable(table, shown, next_due(table, context.config.settings))
+            published = state
+        self.served[name] = ServedTable(table, published, next_due(table, context.config.settings))
 
-    def _show_fault(self, name: str, refusal: Refusal, always: bool) -> None:
-        """Those who play by buttons see no replies, so the displays must say it."""
+    def _publish_notice(self, name: str, refusal: Refusal, force_publish: bool) -> None:
+        """Put a fault in the state, because people who play with buttons see no replies."""
         table, context = self._current(name).table, self._context_of(name)
         notice = Notice(_NOTICE_KINDS.get(refusal.code, "game"), plain(refusal.message)[:200])
         if notice != table.notice:
             log.error("table %s: %s", name, notice.text, exc_info=refusal.__cause__)
-        self._show(name, replace(table, notice=notice), context, always)
+        self._update(name, replace(table, notice=notice), context, force_publish)
         served = self.served[name]
         self.served[name] = served._replace(due=max(served.due, context.now + RETRY_SECONDS))
 

@@ -68,20 +68,20 @@ class Service:
             if route.kind == "input":
                 wanted = route.table in self._tables and not message.retained
                 if wanted and (
-                    found := self._admission.admit(route.table, route.id, message.payload, now)
+                    request := self._admission.admit(route.table, route.id, message.payload, now)
                 ):
-                    requests.append(found)
+                    requests.append(request)
             elif route.kind == "device":
-                self._hear_device(route.id, message.payload, now)
+                self._on_device_presence(route.id, message.payload, now)
             elif route.kind in ("engine", "catalog"):
-                must_repeat |= self._hear_engine(route, message, now)
+                must_repeat |= self._on_engine_message(route, message, now)
         ticks = self._run_timers(now) if now >= self._next_tick and self._link.connected else ()
         if requests or ticks:
             self._publish(self._tables.serve(requests, ticks, now))
         if must_repeat:
             self._publish_everything(now)
 
-    def _hear_device(self, device: str, payload: bytes, now: float) -> None:
+    def _on_device_presence(self, device: str, payload: bytes, now: float) -> None:
         roster = self._tables.roster
         before = roster.presence(device)
         if roster.hear(device, payload, now):
@@ -90,24 +90,27 @@ class Service:
                 self._tables_to_tick.update(presence.tables if presence else ())
             self._next_tick = now
 
-    def _hear_engine(self, route: Route, message: Message, now: float) -> bool:
+    def _on_engine_message(self, route: Route, message: Message, now: float) -> bool:
+        """Returns whether our retained messages may be overwritten and must be published again."""
         if route.id != self._id:
             return self._ownership.must_repeat(route, message, now)
         return route.kind == "engine" and self._announcer.must_repeat(message, now)
 
     def _run_timers(self, now: float) -> set[str]:
-        """Do the periodic chores, and return the tables that need a tick."""
+        """Send the heartbeat, expire silent devices, and return the tables that need a tick."""
         self._next_tick = now + TICK_SECONDS
         self._admission.forget_idle(now)
         self._announcer.check_echo(now)
         if self._announcer.is_due(now):
             self._publish([self._presence(now)])
-        ticks, moved = self._tables_to_tick, self._changed_devices
+        ticks, changed = self._tables_to_tick, self._changed_devices
         self._tables_to_tick, self._changed_devices = set(), set()
         for device, presence in self._tables.roster.expire(now).items():
-            moved.add(device)
+            changed.add(device)
             ticks.update(presence.tables)
-        ticks.update(self._tables.due(now), self._tables.seating(moved) if moved else ())
+        ticks.update(self._tables.due(now))
+        if changed:
+            ticks.update(self._tables.with_computer_on(changed))
         return ticks
 
     def _on_connect(self) -> None:

@@ -1,4 +1,4 @@
-"""Other engines that claim one of this engine's tables. The older one keeps it."""
+"""Finding another engine that serves one of our tables. The older engine keeps the table."""
 
 from collections.abc import Collection
 
@@ -18,7 +18,10 @@ class Ownership:
         self._contested: dict[str, str] = {}
 
     def must_repeat(self, route: Route, message: Message, now: float) -> bool:
-        """Hear another engine's presence or catalog. Raises `UserError` if we must give way."""
+        """Whether another engine's presence or catalog may mean that it overwrote our states.
+
+        Raises `UserError` if that engine serves one of our tables and is the older.
+        """
         if route.kind == "catalog":
             self._contested.pop(route.id, None)
             catalog = decode(message.payload, Catalog)
@@ -28,7 +31,7 @@ class Ownership:
         if message.retained or route.id not in self._contested:
             return False
         presence = decode(message.payload, Presence) if route.kind == "engine" else None
-        if presence and self._announcer.gives_way_to(presence, now):
+        if presence and self._announcer.must_stop_for(presence, now):
             raise UserError(
                 f"the engine '{route.id}' already serves table '{self._contested[route.id]}' on "
                 "this broker. Stop that one, or give this one another --table"

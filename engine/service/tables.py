@@ -1,4 +1,4 @@
-"""All the tables of one engine: work goes in, is committed, and messages come out."""
+"""All the tables of one engine: it applies inputs, commits, and returns what to publish."""
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
@@ -73,7 +73,7 @@ class Tables:
     def due(self, now: float) -> list[str]:
         return [name for name, served in self._served.items() if served.due <= now]
 
-    def seating(self, devices: Collection[str]) -> list[str]:
+    def with_computer_on(self, devices: Collection[str]) -> list[str]:
         """The tables at which one of these devices plays a computer seat."""
         return [
             name
@@ -99,16 +99,17 @@ class Tables:
     def _commit(
         self, requests: Sequence[Request], ticks: Sequence[str], now: float
     ) -> list[Message]:
-        batch = self._work_out(requests, ticks, now, None)
-        if batch.records:
+        batch = self._run_batch(requests, ticks, now, None)
+        if batch.to_save:
             try:
-                self._store.save(batch.records, batch.finishes)
+                self._store.save(batch.to_save, batch.finished)
             except StorageError as error:
-                batch = self._work_out(requests, ticks, now, str(error))
+                # Nothing was stored, so start again and refuse whatever needs the disk.
+                batch = self._run_batch(requests, ticks, now, str(error))
         self._served.update(batch.served)
         return batch.messages
 
-    def _work_out(
+    def _run_batch(
         self, requests: Sequence[Request], ticks: Sequence[str], now: float, fault: str | None
     ) -> Batch:
         batch = Batch(self._served, partial(self._context, now), self._topics, fault)

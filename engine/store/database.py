@@ -1,4 +1,4 @@
-"""The SQLite file: its format, and opening it without harming it."""
+"""The SQLite file: its format, and opening it. A file that cannot be used is never changed."""
 
 import sqlite3
 from contextlib import closing
@@ -63,12 +63,12 @@ def open_for_reading(path: Path) -> sqlite3.Connection | None:
     """None if nothing is stored yet. Raises `UserError` for a file that this release cannot use."""
     if not path.exists():
         return None
-    # A plain read-only connection would leave a log file beside a database that has none.
+    # A plain read-only connection would leave a -wal file beside a database that has none.
     mode = "mode=ro" if Path(f"{path}-wal").exists() else "immutable=1"
     try:
         connection = sqlite3.connect(f"{path.resolve().as_uri()}?{mode}", uri=True)
         try:
-            if _format(connection, path):
+            if _checked_version(connection, path):
                 return connection
         except BaseException:
             connection.close()
@@ -82,12 +82,12 @@ def open_for_reading(path: Path) -> sqlite3.Connection | None:
 
 
 def open_for_writing(path: Path) -> sqlite3.Connection:
-    """Open a file that `open_for_reading` has passed, bringing it up to the present format."""
+    """Open a file that `open_for_reading` has accepted, and migrate it to the current format."""
     connection = sqlite3.connect(path, isolation_level=None, timeout=1)
     try:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
-        version = _format(connection, path)
+        version = _checked_version(connection, path)
         for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
             connection.executescript(
                 f"BEGIN; {script} PRAGMA application_id = {APPLICATION_ID};"
@@ -99,7 +99,7 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
     return connection
 
 
-def _format(connection: sqlite3.Connection, path: Path) -> int:
+def _checked_version(connection: sqlite3.Connection, path: Path) -> int:
     with closing(connection.cursor()) as cursor:
         version: int = cursor.execute("PRAGMA user_version").fetchone()[0]
         owner = cursor.execute("PRAGMA application_id").fetchone()[0]

@@ -12,7 +12,7 @@ from glowboard.protocol.messages import StatsRow
 
 
 def tallies(connection: sqlite3.Connection, table: str | None, limit: int = -1) -> list[StatsRow]:
-    """Results by player and game, the busiest first."""
+    """Results by player and game, those with the most games first."""
     where, values = ("WHERE table_name = ?", [table]) if table else ("", [])
     rows = connection.execute(
         f"SELECT name, game, sum(wins), sum(draws), sum(losses) FROM tallies {where} "

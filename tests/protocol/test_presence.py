@@ -23,7 +23,7 @@ def hear(announcer, payload, retained=False):
     return announcer.must_repeat(Message(announcer.topic, payload, retained), now=100)
 
 
-def test_an_older_live_twin_stops_us_but_its_replay_does_not(announcer):
+def test_an_older_process_with_our_id_stops_us_but_its_replay_does_not(announcer):
     elder = said(instance="other", uptime=101)
     assert not hear(announcer, elder, retained=True)
     with pytest.raises(UserError, match="'lcd' is already running"):
@@ -42,7 +42,7 @@ def test_our_own_echo_needs_no_answer_but_our_own_late_will_does(announcer):
     assert hear(announcer, announcer.will.payload)
 
 
-def test_of_twins_of_one_age_the_first_by_instance_stays(announcer):
+def test_of_two_processes_of_one_age_the_first_by_instance_stays(announcer):
     assert all(hear(announcer, said(instance="~last", uptime=99)) for _ in range(9))
     assert all(hear(announcer, said(instance="!first", uptime=99)) for _ in range(4))
     with pytest.raises(UserError):

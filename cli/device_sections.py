@@ -1,21 +1,19 @@
 """The `[devices.NAME]` sections: which type each is, which tables it serves, and its id."""
 
-import argparse
+import tomllib
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import EntryPoint, entry_points
+from importlib.resources import files
 from typing import Any, NamedTuple
 
-from msgspec.structs import replace
-
-from glowboard.cli.flags import port_number
 from glowboard.config.convert import Place, convert, near_miss, tidy_keys
 from glowboard.devices.common.device import AnyDevice, Device
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import DEFAULT_TABLE, ID_RULE, default_device_id, is_id
 
 ENTRY_POINT_GROUP = "glowboard.devices"
-VIRTUAL_TABLE = ("neopixel_grid", "lcd", "terminal", "web", "ai")
 _SHARED_BUS = "I2C "
 
 
@@ -40,10 +38,27 @@ def device_types() -> dict[str, EntryPoint]:
     return {point.name: point for point in entry_points(group=ENTRY_POINT_GROUP)}
 
 
+@cache
+def loadable_devices() -> dict[str, AnyDevice]:
+    """By type. One that fails to load is reported only when a section asks for it."""
+    devices = {}
+    for kind, point in device_types().items():
+        with suppress(Exception, SystemExit):
+            if isinstance(device := point.load(), Device):
+                devices[kind] = device
+    return devices
+
+
+def default_sections() -> dict[str, Any]:
+    """The sections that stand in when the settings have none."""
+    text = files("glowboard.config").joinpath("default.toml").read_text("utf-8")
+    return dict(tomllib.loads(text)["devices"])
+
+
 def read_sections(
     sections: Mapping[str, Any], tables: Sequence[str], top: Place
 ) -> dict[str, DeviceSection]:
-    sections = sections or {name: {} for name in VIRTUAL_TABLE}
+    sections = sections or default_sections()
     place = top.below("devices")
     read = [read_section(name, keys, tables, place) for name, keys in sections.items()]
     _refuse_shared_ids(read, place)
@@ -79,19 +94,6 @@ def problem_with(section: DeviceSection) -> str | None:
         if not is_id(word):
             return f"'{word}' cannot be an id, which is {ID_RULE}"
     return None
-
-
-def add_web_flags(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--web-port", type=port_number, metavar="N", help="the web page's port")
-    parser.add_argument("--lan", action="store_true", help="let phones on the home network in")
-
-
-def with_web_flags(section: DeviceSection, arguments: argparse.Namespace) -> DeviceSection:
-    if section.type != "web":
-        return section
-    web = section.settings
-    web = replace(web, port=arguments.web_port or web.port, lan=arguments.lan or web.lan)
-    return section._replace(settings=web)
 
 
 def _load(kind: str, place: Place) -> AnyDevice:

@@ -15,6 +15,11 @@ from glowboard.protocol.errors import Refusal, UserError
 
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("game", metavar="GAME", help="a game's id, as `glowboard games` lists it")
+    add_option_flag(parser)
+    add_config_flag(parser)
+
+
+def add_option_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--option",
         action="append",
@@ -23,7 +28,6 @@ def add_game_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="KEY=VALUE",
         help="one of the game's options, such as width=4; repeat it for several",
     )
-    add_config_flag(parser)
 
 
 def chosen_game(arguments: argparse.Namespace, library: Library) -> AnyGame:
@@ -50,8 +54,8 @@ def whole_number(least: int, most: int) -> Callable[[str], int]:
 
 
 @contextmanager
-def blaming(game_id: str) -> Iterator[None]:
-    """Report a fault in a game by its name, with the place for its author."""
+def reporting_game_errors(game_id: str) -> Iterator[None]:
+    """Turn a game's exception into a message with the game's id, the file and the line."""
     try:
         yield
     except (UserError, Refusal, BrokenPipeError):

@@ -11,9 +11,10 @@ from typing import NoReturn
 
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.text import plain
+from glowboard.runtime.process import ERROR_PREFIX, USER_ERROR
 
-USER_ERROR = 2
-ERROR_PREFIX = "glowboard: "
+# -P keeps the working folder, whose files could shadow ours, off the import path.
+PROGRAM = (sys.executable, "-P", "-u", "-m", "glowboard.cli")
 
 COMMANDS = {
     "play": "run a whole table: broker, engine and devices",
@@ -39,7 +40,7 @@ class Parser(argparse.ArgumentParser):
 
 
 class PlainFormatter(logging.Formatter):
-    """Log lines carry other people's text, which must not steer the terminal or forge a line."""
+    """Log lines carry other people's text, which must not control the terminal or forge a line."""
 
     def formatMessage(self, record: logging.LogRecord) -> str:
         return plain(super().formatMessage(record))

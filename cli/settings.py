@@ -52,7 +52,7 @@ class Settings:
         """What `play` starts: the file's sections, or else a whole virtual table."""
         from glowboard.cli.device_sections import read_sections
 
-        with naming(self.path):
+        with reporting_settings_errors(self.path):
             return read_sections(self.sections, list(self.tables), _top(self.path))
 
     @cached_property
@@ -64,26 +64,26 @@ class Settings:
 
     def table_configs(self, names: list[str] | None = None) -> dict[str, TableConfig]:
         """The named tables, or every configured one. A table with no section has the defaults."""
-        with naming(self.path):
+        with reporting_settings_errors(self.path):
             return {name: self._table_config(name) for name in names or self.tables}
 
-    def doubts(self) -> list[str]:
-        """What looks like a slip, though it could be meant for another machine's tables."""
+    def warnings(self) -> list[str]:
+        """Likely typing mistakes. They are not errors, as they may name another machine's parts."""
         ids = [section.id for section in self.devices.values()]
-        doubts = [
+        warnings = [
             f"devices.{section.name}.table: no table '{table}' is set up here."
             + near_miss(table, self.tables)
             for section in self.devices.values()
             for table in section.tables
             if table not in self.tables
         ]
-        doubts += [
+        warnings += [
             f"tables.{name}.controls: no device here has the id '{control}'.{advice}"
             for name, table in self.tables.items()
             for control in table.controls or ()
             if control not in ids and (advice := near_miss(control, ids))
         ]
-        return [f"{self.path}: {doubt}" for doubt in doubts]
+        return [f"{self.path}: {warning}" for warning in warnings]
 
     def _table_config(self, name: str) -> TableConfig:
         table, library = self.tables.get(name, TableSettings()), self.library()
@@ -131,11 +131,11 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
         return getattr(arguments, name, None) or os.environ.get(f"GLOWBOARD_{name.upper()}")
 
     def given_path(name: str) -> Path | None:
-        with naming(None):
+        with reporting_settings_errors(None):
             return expanded(text, _top(None).below(f"--{name}")) if (text := given(name)) else None
 
     path = given_path("config")
-    with naming(path):
+    with reporting_settings_errors(path):
         file = convert(read_toml(path) if path else {}, SettingsFile, _top(path))
         for name in file.tables:
             if not is_id(name):
@@ -160,7 +160,7 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
 
 
 @contextmanager
-def naming(path: Path | None) -> Iterator[None]:
+def reporting_settings_errors(path: Path | None) -> Iterator[None]:
     """Put the file's name in front of a mistake in it."""
     try:
         yield

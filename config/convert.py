@@ -1,18 +1,36 @@
-"""From plain values to a settings type, with messages that a person can act on."""
+"""From the values that people type to a settings type, with messages that they can act on.
+
+This module normalises: letter case, a number in quotes, one value where a list is expected.
+msgspec then converts and checks the constraints, and its errors are put in plain words here.
+"""
 
 import difflib
 import json
 import math
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple, TypeVar
 
+import msgspec
 from msgspec import inspect
 
 from glowboard.config.reader import SettingsError
 
 T = TypeVar("T")
+
+_REFUSED = object()  # stands in for a value that no type may accept
+_DESCRIPTIONS: dict[type, str] = {
+    inspect.DateType: "a date such as 2030-01-31",
+    inspect.TimeType: "a time such as 21:30:00",
+    inspect.DateTimeType: "a date and time such as 2030-01-31T21:30:00",
+    inspect.TimeDeltaType: 'a duration such as "PT90S"',
+    inspect.DecimalType: "a number",
+    inspect.UUIDType: "a UUID in quotes",
+    inspect.BytesType: "base64 text in quotes",
+    inspect.NamedTupleType: "a list",
+}
 
 
 class Place(NamedTuple):
@@ -29,9 +47,18 @@ class Place(NamedTuple):
         return SettingsError(f"{self.key}: {problem}" if self.key else problem)
 
 
-def convert(value: object, kind: type[T], place: Place) -> T:
-    converted: T = _convert(value, inspect.type_info(kind), place)
-    return converted
+def convert(value: object, annotation: type[T], place: Place) -> T:
+    kind = inspect.type_info(annotation)
+    normal = _normalised(value, kind, place)
+    try:
+        return msgspec.convert(normal, annotation)
+    except msgspec.ValidationError as error:
+        path = str(error).partition(" - at `$")[2]
+    if path.startswith("[...]") and isinstance(value, Mapping) and len(value) > 1:
+        # msgspec does not say which key was wrong, so try them one at a time.
+        for key, each in value.items():
+            convert({key: each}, annotation, place)
+    raise _explain(value, kind, place, re.findall(r"\[[^]]*\]|\.\w+", path))
 
 
 def near_miss(word: str, known: Collection[str]) -> str:
@@ -65,74 +92,112 @@ def tidy_keys(section: object, place: Place) -> dict[str, Any]:
     return tidy
 
 
-def _convert(value: Any, kind: inspect.Type, place: Place) -> Any:
-    allowed = _allowed(kind)
-    while isinstance(kind, inspect.Metadata):
-        place = place._replace(secret=place.secret or "secret" in (kind.extra or {}))
-        kind = kind.type
+def _normalised(value: Any, kind: inspect.Type, place: Place) -> Any:
+    """The value as msgspec expects it. What is not recognised is left for msgspec to judge."""
+    normal = _recognised(value, kind, place)
+    if normal is not None:
+        return normal
+    # msgspec would accept nan and inf as numbers.
+    return _REFUSED if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _recognised(value: Any, kind: inspect.Type, place: Place) -> Any:
+    kind, place = _unwrapped(kind, place)
+    word = str(value).strip().lower()
     match kind:
         case inspect.AnyType():
             return value
-        case inspect.StructType():
-            return _struct(tidy_keys(value, place), kind, place)
-        case inspect.UnionType():
-            return _union(value, kind, place)
+        case inspect.StrType() if isinstance(value, str):
+            return value
+        case inspect.BoolType():
+            return {"true": True, "false": False}.get(word)
+        case inspect.IntType() | inspect.FloatType():
+            return _number(word, whole=isinstance(kind, inspect.IntType))
+        case inspect.LiteralType() | inspect.EnumType():
+            same = (each for each in _choices(kind) if _spelling(each) == _spelling(word))
+            return next(same, None)
         case inspect.CustomType():
             return _custom(value, kind.cls, place)
+        case inspect.UnionType():
+            return _union(value, kind, place)
+        case inspect.StructType():
+            return _struct(_checked_keys(value, kind.fields, place), kind.cls, place)
+        case inspect.DataclassType() | inspect.TypedDictType():
+            kinds = {field.encode_name: field.type for field in kind.fields}
+            section = _checked_keys(value, kind.fields, place)
+            return {k: _normalised(v, kinds[k], place.below(k)) for k, v in section.items()}
         case inspect.DictType() if isinstance(value, Mapping):
-            return {
-                key: _convert(each, kind.value_type, place.below(key))
-                for key, each in value.items()
-            }
+            return {k: _normalised(v, kind.value_type, place.below(k)) for k, v in value.items()}
         case inspect.TupleType() if isinstance(value, list) and len(value) == len(kind.item_types):
             pairs = zip(value, kind.item_types, strict=True)
-            return tuple(_convert(each, item_type, place) for each, item_type in pairs)
-        case inspect.VarTupleType() | inspect.ListType():
-            listed = value if isinstance(value, list) else [value]
-            if _within(len(listed), kind.min_length, kind.max_length):
-                items = [_convert(each, kind.item_type, place) for each in listed]
-                return items if isinstance(kind, inspect.ListType) else tuple(items)
-    if (scalar := _scalar(value, kind)) is not None:
-        return scalar
-    raise _not_allowed(value, allowed, kind, place)
+            return [_normalised(each, item_type, place) for each, item_type in pairs]
+        case inspect.CollectionType():
+            return [_normalised(each, kind.item_type, place) for each in _as_list(value)]
+    return None
 
 
-def _struct(section: dict[str, Any], kind: inspect.StructType, place: Place) -> Any:
-    fields = {field.encode_name: field for field in kind.fields}
+def _unwrapped(kind: inspect.Type, place: Place) -> tuple[inspect.Type, Place]:
+    """The type without its metadata or its `| None`, which TOML cannot write."""
+    if isinstance(kind, inspect.Metadata):
+        secret = place.secret or "secret" in (kind.extra or {})
+        return _unwrapped(kind.type, place._replace(secret=secret))
+    if isinstance(kind, inspect.UnionType) and len(options := _options(kind)) == 1:
+        return _unwrapped(options[0], place)
+    return kind, place
+
+
+def _options(kind: inspect.UnionType) -> list[inspect.Type]:
+    return [each for each in kind.types if not isinstance(each, inspect.NoneType)]
+
+
+def _as_list(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _checked_keys(value: Any, fields: Sequence[inspect.Field], place: Place) -> dict[str, Any]:
+    section, known = tidy_keys(value, place), [field.encode_name for field in fields]
     for key in section:
-        if key not in fields:
-            known = f" The keys here are: {', '.join(fields)}." if fields else ""
-            raise place.below(key).mistake(f"there is no such key.{near_miss(key, fields)}{known}")
-    for key, field in fields.items():
-        if field.required and key not in section:
-            raise place.below(key).mistake(f"is missing: it must be {_allowed(field.type)}")
+        if key not in known:
+            listed = f" The keys here are: {', '.join(known)}." if known else ""
+            raise place.below(key).mistake(f"there is no such key.{near_miss(key, known)}{listed}")
+    for field in fields:
+        if field.required and field.encode_name not in section:
+            problem = f"is missing: it must be {_allowed(field.type)}"
+            raise place.below(field.encode_name).mistake(problem)
+    return section
+
+
+def _struct(section: dict[str, Any], cls: Any, place: Place) -> Any:
+    """Converted a field at a time, so that a mistake is reported under its own key."""
+    fields = {field.encode_name: field for field in msgspec.structs.fields(cls)}
     values = {
-        fields[key].name: _convert(value, fields[key].type, place.below(key))
+        fields[key].name: convert(value, fields[key].type, place.below(key))
         for key, value in section.items()
     }
     try:
-        return kind.cls(**values)
+        return cls(**values)
     except ValueError as error:
         raise place.mistake(str(error)) from None
 
 
 def _union(value: Any, kind: inspect.UnionType, place: Place) -> Any:
-    options = [each for each in kind.types if not isinstance(each, inspect.NoneType)]
-    if len(options) == 1:
-        return _convert(value, options[0], place)
+    options = _options(kind)
+    if sum(isinstance(each, inspect.StructType) for each in options) > 1:
+        return None  # msgspec chooses among structs by their tag
     # Text stays text where text is allowed, though it may look like a number.
     options.sort(key=lambda each: isinstance(each, inspect.StrType) != isinstance(value, str))
     for option in options:
         try:
-            return _convert(value, option, place)
+            if (normal := _recognised(value, option, place)) is not None:
+                return normal
         except SettingsError:
-            if isinstance(value, Mapping) and isinstance(option, inspect.StructType):
+            if isinstance(value, Mapping):
                 raise
-    raise _not_allowed(value, _allowed(kind), kind, place)
+    return None
 
 
 def _custom(value: Any, cls: Any, place: Place) -> Any:
-    """A type of a part's own, such as a pin, checks and tidies the value when it is made."""
+    """A type that msgspec does not know, such as a pin, checks the value in its constructor."""
     if cls is object:
         return value
     if cls is Path:
@@ -145,45 +210,48 @@ def _custom(value: Any, cls: Any, place: Place) -> Any:
         raise place.mistake(str(error)) from None
 
 
-def _scalar(value: Any, kind: inspect.Type) -> Any:
-    word = str(value).strip().lower()
-    match kind:
-        case inspect.LiteralType():
-            spelled = re.sub(r"[_ ]", "-", word)
-            same = (each for each in kind.values if str(each).lower().replace("_", "-") == spelled)
-            return next(same, None)
-        case inspect.BoolType():
-            return {"true": True, "false": False}.get(word)
-        case inspect.StrType() if isinstance(value, str):
-            fits = _within(len(value), kind.min_length, kind.max_length)
-            return value if fits and re.search(kind.pattern or "", value) else None
-        case inspect.IntType() | inspect.FloatType():
-            return _number(word, kind)
+def _choices(kind: inspect.Type) -> Sequence[object]:
+    if isinstance(kind, inspect.EnumType):
+        return [member.value for member in kind.cls]
+    return kind.values if isinstance(kind, inspect.LiteralType) else ()
+
+
+def _spelling(choice: object) -> str:
+    return re.sub(r"[_ ]", "-", str(choice).lower())
+
+
+def _number(word: str, *, whole: bool) -> float | None:
+    with suppress(ValueError):
+        return int(word, 16 if word.startswith("0x") else 10)
+    with suppress(ValueError):
+        number = float(word)
+        if number.is_integer():
+            return int(number)
+        if math.isfinite(number) and not whole:
+            return number
     return None
 
 
-def _number(word: str, kind: inspect.IntType | inspect.FloatType) -> float | None:
-    try:
-        number = int(word, 16) if word.startswith("0x") else float(word)
-    except ValueError:
-        return None
-    if not math.isfinite(number) or not _within(number, kind.ge, kind.le):
-        return None
-    if (kind.gt is not None and number <= kind.gt) or (kind.lt is not None and number >= kind.lt):
-        return None
-    if isinstance(kind, inspect.FloatType):
-        return float(number)
-    return int(number) if number == int(number) else None
-
-
-def _within(number: float, least: float | None, most: float | None) -> bool:
-    return (least is None or number >= least) and (most is None or number <= most)
-
-
-def _not_allowed(value: Any, allowed: str, kind: inspect.Type, place: Place) -> SettingsError:
+def _explain(value: Any, kind: inspect.Type, place: Place, path: Sequence[str]) -> SettingsError:
+    """Say what is allowed at the end of msgspec's path, whose steps are like `[0]` or `.name`."""
+    inner, place = _unwrapped(kind, place)
+    step, rest = path[0].strip("[].") if path else None, path[1:]
+    match inner:
+        case inspect.CollectionType() if step:
+            return _explain(_as_list(value)[int(step)], inner.item_type, place, rest)
+        case inspect.TupleType() if step:
+            return _explain(value[int(step)], inner.item_types[int(step)], place, rest)
+        case inspect.DictType() if path and len(value) == 1:
+            ((key, each),) = value.items()
+            return _explain(each, inner.value_type, place.below(key), rest)
+        case inspect.DataclassType() | inspect.TypedDictType() if step:
+            for field in inner.fields:
+                if field.encode_name == step:
+                    each = tidy_keys(value, place)[step]
+                    return _explain(each, field.type, place.below(step), rest)
     shown = "that" if place.secret else json.dumps(value, default=str, ensure_ascii=False)[:60]
-    words = [str(each) for each in kind.values] if isinstance(kind, inspect.LiteralType) else []
-    return place.mistake(f"must be {allowed}, not {shown}.{near_miss(str(value), words)}")
+    advice = near_miss(str(value), [str(each) for each in _choices(inner)])
+    return place.mistake(f"must be {_allowed(kind)}, not {shown}.{advice}")
 
 
 def _allowed(kind: inspect.Type) -> str:
@@ -191,14 +259,14 @@ def _allowed(kind: inspect.Type) -> str:
         case inspect.Metadata():
             return (kind.extra_json_schema or {}).get("description") or _allowed(kind.type)
         case inspect.UnionType():
-            real = [each for each in kind.types if not isinstance(each, inspect.NoneType)]
-            return " or ".join(map(_allowed, real))
-        case inspect.LiteralType():
-            return "one of " + ", ".join(json.dumps(each) for each in kind.values)
+            return " or ".join(map(_allowed, _options(kind)))
+        case inspect.LiteralType() | inspect.EnumType():
+            return "one of " + ", ".join(map(json.dumps, _choices(kind)))
         case inspect.BoolType():
             return "true or false"
         case inspect.IntType() | inspect.FloatType():
             bounds = {"from": kind.ge, "above": kind.gt, "up to": kind.le, "below": kind.lt}
+            bounds["in steps of"] = kind.multiple_of
             limits = [f"{word} {limit}" for word, limit in bounds.items() if limit is not None]
             whole = isinstance(kind, inspect.IntType)
             return " ".join(["a whole number" if whole else "a number", *limits])
@@ -206,8 +274,8 @@ def _allowed(kind: inspect.Type) -> str:
             return "text in quotes"
         case inspect.TupleType():
             return f"a list of {len(kind.item_types)}"
-        case inspect.VarTupleType() | inspect.ListType():
+        case inspect.CollectionType():
             sizes = {"at least": kind.min_length, "at most": kind.max_length}
             limits = [f"{word} {size}" for word, size in sizes.items() if size is not None]
             return f"a list of {' and '.join(limits)}" if limits else "a list"
-    return "a section of keys and values"
+    return _DESCRIPTIONS.get(type(kind), "a section of keys and values")

@@ -1,7 +1,8 @@
 """Settings as plain values that are safe to print."""
 
-import re
 from collections.abc import Mapping
+from dataclasses import is_dataclass
+from enum import Enum
 from pathlib import Path
 from typing import Any
 
@@ -11,28 +12,29 @@ MASK = "***"
 
 
 def masked(value: Any, secret: object = None) -> Any:
-    """A field marked `Meta(extra={"secret": True})` is hidden; with `"url"`, its password is."""
-    if isinstance(value, Struct):
+    """A field marked `Meta(extra={"secret": True})` is hidden.
+
+    In place of True, a function gives the printable form of each of the field's values.
+    """
+    if isinstance(value, Struct) or is_dataclass(value):
         kind = inspect.type_info(type(value))
-        assert isinstance(kind, inspect.StructType)
+        assert isinstance(kind, inspect.StructType | inspect.DataclassType)
         return {
-            field.encode_name: masked(getattr(value, field.name), _secrecy(field.type))
+            field.encode_name: masked(getattr(value, field.name), _secret_mark(field.type))
             for field in kind.fields
         }
     if isinstance(value, Mapping):
         return {key: masked(each, secret) for key, each in value.items()}
-    if isinstance(value, tuple | list):
+    if isinstance(value, tuple | list | set | frozenset):
         return [masked(each, secret) for each in value]
-    if secret == "url" and isinstance(value, str):
-        return ",".join(map(_without_password, re.split(r",(?=\s*\w+://)", value)))
     if secret and value is not None:
-        return MASK
+        return secret(value) if callable(secret) else MASK
+    if isinstance(value, Enum):
+        return value.value
     return str(value) if isinstance(value, Path) else value
 
 
-def _without_password(url: str) -> str:
-    return re.sub(r"^(\s*\w+://)?+([^:]*):.*@", rf"\1\2:{MASK}@", url, flags=re.DOTALL)
-
-
-def _secrecy(kind: inspect.Type) -> object:
+def _secret_mark(kind: inspect.Type) -> object:
+    if isinstance(kind, inspect.UnionType):
+        return next(filter(None, map(_secret_mark, kind.types)), None)
     return (kind.extra or {}).get("secret") if isinstance(kind, inspect.Metadata) else None

@@ -40,10 +40,20 @@ class Address(NamedTuple):
         return f"{'mqtts' if self.tls else 'mqtt'}://{host}:{self.port}"
 
 
+def _split_urls(text: str) -> list[str]:
+    """A password may hold a comma, so split only where another address starts."""
+    return re.split(r",(?=\s*\w+://)", text)
+
+
+def without_passwords(urls: str) -> str:
+    login = re.compile(r"^(\s*\w+://)?+([^:]*):.*@", re.DOTALL)
+    return ",".join(login.sub(r"\1\2:***@", url) for url in _split_urls(urls))
+
+
 class BrokerSettings(Struct, frozen=True, kw_only=True):
     """With no `url`, `play` starts the embedded broker and other commands look for it."""
 
-    url: Annotated[str | tuple[str, ...] | None, Meta(extra={"secret": "url"})] = None
+    url: Annotated[str | tuple[str, ...] | None, Meta(extra={"secret": without_passwords})] = None
     prefix: Prefix = DEFAULT_PREFIX
     username: str | None = None
     password: Annotated[str | None, Meta(extra={"secret": True})] = None
@@ -58,9 +68,9 @@ class BrokerSettings(Struct, frozen=True, kw_only=True):
 
     @property
     def urls(self) -> tuple[str, ...]:
-        """Several addresses come as a list or parted by commas."""
+        """Several addresses come as a list or separated by commas."""
         listed = (self.url,) if isinstance(self.url, str) else self.url or ()
-        return tuple(url.strip() for entry in listed for url in re.split(r",(?=\s*\w+://)", entry))
+        return tuple(url.strip() for entry in listed for url in _split_urls(entry))
 
     def addresses(self) -> tuple[Address, ...]:
         """The brokers to try in turn, each with its login filled in."""

@@ -1,4 +1,4 @@
-"""The embedded broker: amqtt on loopback, with the faults that would spoil a game mended.
+"""The embedded broker: amqtt on loopback, with fixes for the bugs that would spoil a game.
 
 These overrides reach into amqtt's private methods, so its version is pinned and each has a test.
 """
@@ -18,7 +18,9 @@ MAX_UNREAD_BYTES = 8 * 1024 * 1024
 _SETTLE_SECONDS = 0.02
 
 
-class LingeringReader(StreamReaderAdapter):
+class DelayedCloseReader(StreamReaderAdapter):
+    """Delivers a message that a client publishes just before it disconnects."""
+
     async def read(self, n: int = -1) -> bytes:
         try:
             return await super().read(n)
@@ -27,7 +29,7 @@ class LingeringReader(StreamReaderAdapter):
             raise
 
 
-class ImpatientWriter(StreamWriterAdapter):
+class BoundedWriter(StreamWriterAdapter):
     """Drops a client that has stopped reading, where amqtt would queue for it without end."""
 
     async def drain(self) -> None:
@@ -35,8 +37,8 @@ class ImpatientWriter(StreamWriterAdapter):
             self._writer.transport.abort()
 
 
-class Farewell:
-    """Reports a disconnection only after what came before it, and remembers if it was clean."""
+class OrderedDisconnect:
+    """Reports a disconnection after the client's earlier messages, and whether it was clean."""
 
     def __init__(self, session: Any) -> None:
         self._session = session
@@ -71,7 +73,7 @@ class EmbeddedBroker(Broker):
     ) -> None:
         try:
             await self._client_connected(
-                listener_name, LingeringReader(reader), ImpatientWriter(writer)
+                listener_name, DelayedCloseReader(reader), BoundedWriter(writer)
             )
         finally:
             writer.transport.abort()
@@ -89,8 +91,8 @@ class EmbeddedBroker(Broker):
         await self._evict(client_id)
         ended = asyncio.Event()
         self._live[client_id] = (hang_up, ended)
-        farewell = Farewell(client_session)
-        handler.handle_disconnect, handler.wait_disconnect = farewell.note, farewell.wait
+        disconnect = OrderedDisconnect(client_session)
+        handler.handle_disconnect, handler.wait_disconnect = disconnect.note, disconnect.wait
         client_session.keep_alive *= 1.5
         handler.handle_read_timeout = hang_up
         try:
@@ -108,7 +110,7 @@ class EmbeddedBroker(Broker):
         await super()._delete_session(client_id)
 
     async def _evict(self, client_id: str) -> None:
-        """End the old connection with this id, will and all, before the new one begins."""
+        """Close the old connection with this id, and publish its will, before a new one starts."""
         while client_id in self._live:
             hang_up, ended = self._live[client_id]
             hang_up()

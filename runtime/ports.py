@@ -1,4 +1,4 @@
-"""Whether a TCP port can be had."""
+"""Finding a free TCP port on loopback."""
 
 import socket
 

@@ -9,7 +9,7 @@ from glowboard.cli.flags import port_number
 from glowboard.cli.settings import add_settings_flags, load_settings
 from glowboard.protocol.broker import DEFAULT_PORT, LOOPBACK, parse_url
 from glowboard.runtime.ports import require_free
-from glowboard.runtime.stopping import on_stop
+from glowboard.runtime.process import on_stop
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from glowboard.runtime.broker import serve
 
-    # It keeps nothing, and amqtt's own shutdown waits for every client to leave.
+    # Exit at once: nothing needs saving, and amqtt's shutdown waits for every client to leave.
     on_stop(lambda: os._exit(0))
     urls = load_settings(arguments).broker.urls
     port = arguments.mqtt_port or (parse_url(urls[0]).port if urls else DEFAULT_PORT)

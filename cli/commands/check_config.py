@@ -19,8 +19,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
     settings.broker.addresses()
-    for doubt in settings.doubts():
-        log.warning("%s", doubt)
+    for warning in settings.warnings():
+        log.warning("%s", warning)
     resolved = {
         "data": settings.data,
         "game_files": settings.game_files,

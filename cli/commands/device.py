@@ -2,13 +2,12 @@
 
 import argparse
 
+from glowboard.cli import device_flags
 from glowboard.cli.device_sections import (
     DeviceSection,
-    add_web_flags,
     device_types,
     problem_with,
     read_section,
-    with_web_flags,
 )
 from glowboard.cli.flags import add_tables_flag, identifier
 from glowboard.cli.settings import (
@@ -16,12 +15,12 @@ from glowboard.cli.settings import (
     add_data_flag,
     add_settings_flags,
     load_settings,
-    naming,
+    reporting_settings_errors,
 )
 from glowboard.config.convert import Place, near_miss
 from glowboard.devices import Session
 from glowboard.protocol.errors import UserError
-from glowboard.runtime.stopping import on_stop
+from glowboard.runtime.process import on_stop
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,12 +32,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_data_flag(parser)
     add_tables_flag(parser)
     parser.add_argument("--id", type=identifier, help="its id (default: NAME, or TABLE-NAME)")
-    add_web_flags(parser)
+    device_flags.add_to(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
-    section = with_web_flags(find_section(settings, arguments.name), arguments)
+    section = device_flags.apply(find_section(settings, arguments.name), arguments)
     section = section._replace(
         tables=tuple(dict.fromkeys(arguments.table or section.tables)),
         fixed_id=arguments.id or section.fixed_id,
@@ -68,7 +67,7 @@ def find_section(settings: Settings, name: str) -> DeviceSection:
             f"there is no device '{name}'.{near_miss(name, known)} "
             f"The devices are: {', '.join(known)}."
         )
-    with naming(None):
+    with reporting_settings_errors(None):
         section = read_section(name, {}, list(settings.tables), Place("devices", settings.data))
     if section.device.needs_section:
         raise UserError(f"{name} needs a [devices.{name}] section in a settings file (--config)")

@@ -12,9 +12,9 @@ from msgspec.structs import replace
 
 from glowboard.cli.commands.device import find_section, open_session
 from glowboard.cli.doctor import local
-from glowboard.cli.doctor.network import Network, background
+from glowboard.cli.doctor.network import Network, background_devices
+from glowboard.cli.doctor.probe import BrokerProbe, Unreachable
 from glowboard.cli.doctor.report import Report
-from glowboard.cli.doctor.survey import Survey, Unreachable
 from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags, load_settings
 from glowboard.protocol.announcer import HEARTBEAT_SECONDS
 from glowboard.protocol.broker import parse_url
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         _test(settings, arguments.test)
         return 0
     settings.table_configs()
-    sections = background(settings)
+    sections = background_devices(settings)
     report = Report(colored=sys.stdout.isatty() and not os.environ.get("NO_COLOR"))
     report.add("Settings", local.check_settings(settings))
     if not embedded and sys.stdout.isatty():
@@ -88,8 +88,8 @@ def _test(settings: Settings, name: str) -> None:
 
 def _is_online(settings: Settings, device: str) -> bool:
     """A wiring test needs no broker, so this is only a quick look."""
-    survey = Survey(Topics(settings.broker.prefix), (), [device])
+    probe = BrokerProbe(Topics(settings.broker.prefix), (), [device])
     with suppress(Unreachable, UserError):
-        survey.listen(replace(settings.broker, timeout_seconds=1), for_heartbeats=False)
-    presence = survey.presences.get(survey.topics.device(device))
+        probe.listen(replace(settings.broker, timeout_seconds=1), for_heartbeats=False)
+    presence = probe.presences.get(probe.topics.device(device))
     return presence is not None and presence.online

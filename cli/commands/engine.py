@@ -12,7 +12,7 @@ from glowboard.cli.flags import add_tables_flag, identifier
 from glowboard.cli.settings import add_data_flag, add_settings_flags, load_settings
 from glowboard.engine.service.loop import Service
 from glowboard.engine.store.writer import Store
-from glowboard.runtime.stopping import on_stop
+from glowboard.runtime.process import on_stop
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
-from glowboard.cli.game_flags import blaming, chosen_game
+from glowboard.cli.game_flags import add_option_flag, chosen_game, reporting_game_errors
 from glowboard.cli.settings import add_config_flag, load_settings
 from glowboard.games import BrokenGame, check_game
 from glowboard.games.complexity import analyse
@@ -22,14 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     task = parser.add_mutually_exclusive_group()
     task.add_argument("--check", metavar="ID", help="test a game's rules over random games")
     task.add_argument("--analyse", metavar="ID", help="count or estimate how big a game is")
-    parser.add_argument(
-        "--option",
-        action="append",
-        default=[],
-        type=lambda text: text.partition("=")[::2],
-        metavar="KEY=VALUE",
-        help="an option of the game to check or analyse; repeat it for several",
-    )
+    add_option_flag(parser)
     add_config_flag(parser)
 
 
@@ -41,7 +34,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise UserError("--option goes with --check or --analyse")
         print(*map(plain, _listing(library)), sep="\n")
         return 0
-    with blaming(arguments.game):
+    with reporting_game_errors(arguments.game):
         game = chosen_game(arguments, library)
         if arguments.check:
             return _check(game, options_of(game) if arguments.option else None)

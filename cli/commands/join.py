@@ -1,14 +1,15 @@
 """`glowboard join`."""
 
 import argparse
+import io
 import os
+import sys
 from pathlib import Path
 
 import segno
 
-from glowboard.cli.join_code import code_for, draw
 from glowboard.cli.settings import add_config_flag, add_data_flag, load_settings
-from glowboard.devices.web.invitation import issue, published
+from glowboard.devices.common.join_code import read_join_code, write_join_code
 from glowboard.protocol.errors import UserError
 
 _FORMATS = ("png", "svg", "pdf")
@@ -29,23 +30,38 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.save and _format_of(arguments.save) not in _FORMATS:
         raise UserError(f"--save takes a .png, .svg or .pdf file, not {arguments.save}")
     data = load_settings(arguments).data
-    invitation = published(data)
-    if invitation is None:
+    join_code = read_join_code(data)
+    if join_code is None:
         raise UserError(
             f"there is no join code in {data}. Start the table with `glowboard play --lan` or "
             "`lan = true` under [devices.web], or name its folder with --data or --config"
         )
     if arguments.renew:
-        invitation = issue(data, invitation.address, renew=True)
+        join_code = write_join_code(data, join_code.address, renew=True)
         print("The old code no longer works.")
-    code = code_for(invitation.url)
     if arguments.save:
-        _save(code, arguments.save)
+        _save(_qr_code(join_code.url), arguments.save)
         print(f"Saved the join code as {arguments.save}")
     else:
-        draw(code)
-        print(f"Scan it, or open {invitation.url}")
+        print_qr_code(join_code.url)
+        print(f"Scan it, or open {join_code.url}")
     return 0
+
+
+def print_qr_code(url: str) -> None:
+    code = _qr_code(url)
+    if not sys.stdout.encoding.lower().startswith("utf"):
+        code.terminal(border=2)
+        return
+    drawing = io.StringIO()
+    code.terminal(drawing, border=2, compact=True)
+    # White on black whatever the terminal's theme, since not every camera reads a negative.
+    line = "\x1b[97;40m{}\x1b[0m" if sys.stdout.isatty() else "{}"
+    print(*map(line.format, drawing.getvalue().splitlines()), sep="\n")
+
+
+def _qr_code(url: str) -> segno.QRCode:
+    return segno.make_qr(url, error="L")
 
 
 def _format_of(path: Path) -> str:

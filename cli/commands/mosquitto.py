@@ -5,17 +5,16 @@ import json
 import shlex
 from pathlib import Path
 
-import ifaddr
-
 from glowboard.cli.commands.device import find_section
+from glowboard.cli.device_sections import default_sections, loadable_devices
 from glowboard.cli.flags import identifier, port_number
 from glowboard.cli.install import acl
-from glowboard.cli.install.files import explaining, write_whole
+from glowboard.cli.install.files import reporting_file_errors, write_atomically
 from glowboard.cli.install.logins import Logins
 from glowboard.cli.install.mosquitto_conf import chosen_ports, conf_text, written_ports
 from glowboard.cli.settings import Settings, add_config_flag, load_settings
 from glowboard.config.convert import near_miss
-from glowboard.devices.web.addresses import home_network_ip
+from glowboard.devices.common.network import home_network_ip, interfaces
 from glowboard.protocol.broker import LOOPBACK, Address
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import DEFAULT_TABLE, Topics
@@ -74,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
     folder = arguments.dir.expanduser().absolute()
     if not str(folder).isprintable():
         raise UserError("--dir cannot hold control characters")
-    with explaining(folder):
+    with reporting_file_errors(folder):
         report = arguments.action(Logins(folder), arguments)
     print(report)
     return 0
@@ -87,12 +86,16 @@ def _init(logins: Logins, arguments: argparse.Namespace) -> str:
     ports = chosen_ports(logins, arguments.mqtt_port, arguments.tls_port)
     parts = _rules_of_parts(settings)
     logins.prefix = settings.broker.prefix
-    # Whoever runs the table can always sit down at it with `glowboard device terminal`.
-    terminal = acl.section_rules(find_section(settings, "terminal"), logins.prefix)
-    for name, rules in {**parts, WHOLE_TABLE: acl.merged([*parts.values(), terminal])}.items():
+    # The whole table's login also covers the default devices that a person starts in a terminal.
+    by_hand = [
+        acl.section_rules(find_section(settings, kind), logins.prefix)
+        for kind, device in loadable_devices().items()
+        if device.needs_terminal and kind in default_sections()
+    ]
+    for name, rules in {**parts, WHOLE_TABLE: acl.merged([*parts.values(), *by_hand])}.items():
         logins.grant(name, rules)
     logins.save()
-    write_whole(logins.conf, conf_text(logins.broker_folder, ports))
+    write_atomically(logins.conf, conf_text(logins.broker_folder, ports))
     report = f"Wrote Mosquitto's files in {logins.folder}. Logins: {', '.join(logins.rules)}."
     if settings.broker.password_file:
         return f"{report}\nIf Mosquitto is running, restart it."
@@ -168,8 +171,7 @@ def _refuse_taken(ids: list[str], logins: Logins) -> None:
 
 def _address(logins: Logins) -> str:
     ports = written_ports(logins)
-    adapters = ifaddr.get_adapters()
-    host = home_network_ip((a.name, str(ip.ip)) for a in adapters for ip in a.ips if ip.is_IPv4)
+    host = home_network_ip(interfaces())
     return str(Address(host, ports.tls or ports.plain, tls=bool(ports.tls)))
 
 

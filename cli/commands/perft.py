@@ -4,7 +4,12 @@ import argparse
 from collections.abc import Iterator
 from typing import Any
 
-from glowboard.cli.game_flags import add_game_arguments, blaming, chosen_game, whole_number
+from glowboard.cli.game_flags import (
+    add_game_arguments,
+    chosen_game,
+    reporting_game_errors,
+    whole_number,
+)
 from glowboard.cli.progress import progress
 from glowboard.cli.settings import load_settings
 from glowboard.games.game import AnyGame
@@ -22,7 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     library = load_settings(arguments).library()
     total = 0
-    with blaming(arguments.game), progress(lambda: f"{total:,} sequences so far"):
+    with reporting_game_errors(arguments.game), progress(lambda: f"{total:,} sequences so far"):
         game = chosen_game(arguments, library)
         for count in _counts(game, game.start(), arguments.depth):
             total += count

@@ -2,28 +2,35 @@
 
 import argparse
 import os
+import subprocess
 import sys
 import threading
 import time
 from collections.abc import Sequence
+from pathlib import Path
 
 from msgspec.structs import replace
 
-from glowboard.cli.device_sections import DeviceSection, add_web_flags, with_web_flags
+from glowboard.cli import device_flags
+from glowboard.cli.device_sections import DeviceSection
 from glowboard.cli.flags import port_number
+from glowboard.cli.main import PROGRAM
 from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags, load_settings
+from glowboard.devices.common.files import PROBLEM_FILE
+from glowboard.devices.common.join_code import read_join_code
 from glowboard.engine.store.writer import Store
-from glowboard.protocol.broker import DEFAULT_PORT, LOOPBACK, BrokerSettings
+from glowboard.protocol.broker import DEFAULT_PORT, LOOPBACK, BrokerSettings, parse_url
 from glowboard.protocol.errors import UserError
-from glowboard.runtime.child import Child
+from glowboard.protocol.topics import Topics
 from glowboard.runtime.ports import require_free, usual_or_free
-from glowboard.runtime.readiness import Greeter, on_a_desktop
+from glowboard.runtime.process import on_stop
+from glowboard.runtime.readiness import Readiness
 from glowboard.runtime.reporter import Reporter
-from glowboard.runtime.run_file import noted
-from glowboard.runtime.stopping import on_stop
-from glowboard.runtime.supervisor import Supervisor
+from glowboard.runtime.run_file import RunFile, holding_run_file
+from glowboard.runtime.supervisor import Child, Supervisor
 
-_TEND_SECONDS = 0.1
+LOG_FILE = "play.log"
+_POLL_SECONDS = 0.1
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -38,8 +45,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="N",
         help=f"the embedded broker's port (default: {DEFAULT_PORT}, or any if that is taken)",
     )
-    add_web_flags(parser)
     parser.add_argument("--no-browser", action="store_true", help="do not open the Board page")
+    device_flags.add_to(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
@@ -52,38 +59,33 @@ def run(arguments: argparse.Namespace) -> int:
     Store(settings.data).close()
     broker = _broker(settings.broker, arguments.mqtt_port)
 
-    children = [] if settings.broker.urls else [Child("broker", ["broker"], essential=True)]
-    children.append(Child("engine", ["engine"], essential=True))
-    children += [_device_child(section) for section in sections]
-    open_browser = on_a_desktop() and not (arguments.no_browser or arguments.headless)
+    children = _children(settings, sections, arguments)
+    on_screen = any(child.owns_terminal for child in children)
     with (
-        noted(settings, broker),
-        Reporter(settings.data, any(child.owns_terminal for child in children)) as reporter,
+        holding_run_file(settings.data, _run_file(settings, broker)),
+        Reporter(settings.data / LOG_FILE, settings.data / PROBLEM_FILE, on_screen) as reporter,
         Supervisor(children, _environment(settings, broker), reporter) as supervisor,
     ):
-        for doubt in settings.doubts():
-            reporter.problem(doubt)
-        greeter = Greeter(settings, broker, sections, reporter, open_browser)
-        while not stopped.is_set() and supervisor.tend(time.monotonic()):
-            if greeter.done:
-                stopped.wait(_TEND_SECONDS)
-            else:
-                greeter.listen(_TEND_SECONDS, supervisor.failed)
+        for warning in settings.warnings():
+            reporter.problem(warning)
+        readiness, ready = _readiness(settings, broker, sections), False
+        while not stopped.is_set() and supervisor.poll(time.monotonic()):
+            if ready:
+                stopped.wait(_POLL_SECONDS)
+            elif ready := readiness.poll(_POLL_SECONDS, supervisor.failed):
+                browser = _on_a_desktop() and not (arguments.no_browser or arguments.headless)
+                _announce_ready(readiness, settings.data, reporter, browser)
     return 0
 
 
 def _sections(settings: Settings, arguments: argparse.Namespace) -> Sequence[DeviceSection]:
     interactive = not arguments.headless and sys.stdin.isatty() and sys.stdout.isatty()
     sections = [
-        with_web_flags(section, arguments)
+        device_flags.apply(section, arguments)
         for section in settings.devices.values()
         if interactive or not section.device.needs_terminal
     ]
-    webs = [section.settings for section in sections if section.type == "web"]
-    if (arguments.lan or arguments.web_port) and not webs:
-        raise UserError(f"--lan and --web-port need a [devices.web] section in {settings.path}")
-    if arguments.web_port:
-        require_free(arguments.web_port, "--web-port")
+    device_flags.require_usable(arguments, sections, settings.path)
     return sections
 
 
@@ -97,12 +99,17 @@ def _broker(configured: BrokerSettings, port: int | None) -> BrokerSettings:
     return replace(configured, url=f"mqtt://{LOOPBACK}:{port or usual_or_free(DEFAULT_PORT)}")
 
 
-def _device_child(section: DeviceSection) -> Child:
-    words = ["device", section.name]
-    if section.type == "web":
-        words += ["--lan"] * section.settings.lan
-        words += ["--web-port", str(section.settings.port)] * bool(section.settings.port)
-    return Child(section.name, words, owns_terminal=section.device.needs_terminal)
+def _children(
+    settings: Settings, sections: Sequence[DeviceSection], arguments: argparse.Namespace
+) -> list[Child]:
+    children = []
+    if not settings.broker.urls:
+        children.append(Child("broker", [*PROGRAM, "broker"], essential=True, stops_last=True))
+    children.append(Child("engine", [*PROGRAM, "engine"], essential=True))
+    for section in sections:
+        command = [*PROGRAM, "device", section.name, *device_flags.as_words(section, arguments)]
+        children.append(Child(section.name, command, owns_terminal=section.device.needs_terminal))
+    return children
 
 
 def _environment(settings: Settings, broker: BrokerSettings) -> dict[str, str]:
@@ -113,3 +120,54 @@ def _environment(settings: Settings, broker: BrokerSettings) -> dict[str, str]:
         "GLOWBOARD_BROKER": ",".join(broker.urls),
         "GLOWBOARD_DATA": str(settings.data),
     }
+
+
+def _run_file(settings: Settings, broker: BrokerSettings) -> RunFile:
+    return RunFile(
+        config=str(settings.path.absolute()) if settings.path else None,
+        brokers=tuple(str(parse_url(url)) for url in broker.urls),
+        embedded=not settings.broker.urls,
+    )
+
+
+def _readiness(
+    settings: Settings, broker: BrokerSettings, sections: Sequence[DeviceSection]
+) -> Readiness:
+    topics = Topics(broker.prefix)
+    awaited = {topics.device(section.id): section.name for section in sections}
+    return Readiness(broker, "play", {**awaited, topics.engine(settings.engine.id): "engine"})
+
+
+def _announce_ready(readiness: Readiness, data: Path, reporter: Reporter, browser: bool) -> None:
+    """Say where the table is, from what its devices say of themselves."""
+    page = next((each.url for each in readiness.online if each.url), None)
+    web = f", web {page}" if page else ""
+    reporter.log(f"Glowboard is ready: broker {readiness.link.address}{web}")
+    code = read_join_code(data) if any(each.phone for each in readiness.online) else None
+    if code and not reporter.screen_is_taken:
+        _show_join_code(code.url, reporter)
+    if page and browser:
+        _open_in_browser(f"{page}#{code.token}" if code else page)
+
+
+def _show_join_code(url: str, reporter: Reporter) -> None:
+    """The code holds the token, so it goes to a person's screen and never to a log."""
+    if not sys.stdout.isatty():
+        reporter.log("For the code that lets a phone in, run: glowboard join")
+        return
+    from glowboard.cli.commands.join import print_qr_code
+
+    print_qr_code(url)
+    print(f"Scan this with a phone, or open {url}", flush=True)
+
+
+def _on_a_desktop() -> bool:
+    windows = any(os.environ.get(name) for name in ("DISPLAY", "WAYLAND_DISPLAY"))
+    return (windows or sys.platform == "darwin") and "SSH_CONNECTION" not in os.environ
+
+
+def _open_in_browser(url: str) -> None:
+    """In a process of its own, since a browser may block or write over the screen."""
+    quiet = subprocess.DEVNULL
+    command = [sys.executable, "-P", "-m", "webbrowser", "-t", url]
+    subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)

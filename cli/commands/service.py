@@ -6,14 +6,14 @@ import os
 import pwd
 import shlex
 import shutil
-import sys
 from pathlib import Path
 
 from platformdirs import user_data_path
 
-from glowboard.cli.install.files import explaining, write_whole
+from glowboard.cli.install.files import reporting_file_errors, write_atomically
 from glowboard.cli.install.logins import Logins
 from glowboard.cli.install.units import HEADING, TARGET, Unit, quoted, target_text
+from glowboard.cli.main import PROGRAM
 from glowboard.cli.settings import Settings, add_config_flag, add_data_flag, load_settings
 from glowboard.protocol.broker import PASSWORD_VARIABLE
 from glowboard.protocol.errors import UserError
@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     _require_broker_in_file(settings, bool(arguments.mosquitto or arguments.devices_only))
     units = _units(settings, _account(arguments.user), arguments)
     folder = arguments.dir.expanduser().absolute()
-    with explaining(folder):
+    with reporting_file_errors(folder):
         _write(units, folder)
     print(f"Wrote {TARGET} in {folder}, with:")
     for unit in units:
@@ -94,7 +94,6 @@ def _units(
     settings: Settings, account: pwd.struct_passwd, arguments: argparse.Namespace
 ) -> list[Unit]:
     user = account.pw_name
-    program = [sys.executable, "-P", "-u", "-m", "glowboard.cli"]
     variables = {"GLOWBOARD_DATA": _data_folder(settings, account)}
     if settings.path:
         variables["GLOWBOARD_CONFIG"] = settings.path.absolute()
@@ -104,11 +103,11 @@ def _units(
     if arguments.mosquitto:
         units.append(_mosquitto(arguments.mosquitto.expanduser().absolute(), account))
     elif not settings.broker.urls:
-        units.append(Unit("broker", [*program, "broker"], user, service=shared))
-    # Parts start in any order. This makes the broker stop last, so that it hears their goodbyes.
+        units.append(Unit("broker", [*PROGRAM, "broker"], user, service=shared))
+    # Parts start in any order. This makes the broker stop last, to pass on that they left.
     after = [f"After={unit.file_name}" for unit in units] + ["After=network.target"]
     if not arguments.devices_only:
-        units.append(Unit("engine", [*program, "engine"], user, after, shared))
+        units.append(Unit("engine", [*PROGRAM, "engine"], user, after, shared))
     for section in settings.devices.values():
         device = section.device
         if device.needs_terminal:
@@ -117,7 +116,7 @@ def _units(
         units.append(
             Unit(
                 f"device-{section.name}",
-                [*program, "device", section.name],
+                [*PROGRAM, "device", section.name],
                 "root" if as_root else user,
                 [*after, *_AFTER_UDEV] if device.pins(section.settings) else after,
                 # Root must leave no files of its own in the user's checkout.
@@ -135,7 +134,7 @@ def _data_folder(settings: Settings, account: pwd.struct_passwd) -> Path:
 
 
 def _mosquitto(folder: Path, account: pwd.struct_passwd) -> Unit:
-    with explaining(folder):
+    with reporting_file_errors(folder):
         logins = Logins(folder)
         logins.require_set_up()
     user = account.pw_name
@@ -153,7 +152,7 @@ def _write(units: list[Unit], folder: Path) -> None:
     texts = {unit.file_name: unit.text() for unit in units} | {TARGET: target_text(units)}
     folder.mkdir(parents=True, exist_ok=True)
     for name, text in texts.items():
-        write_whole(folder / name, text)
+        write_atomically(folder / name, text)
     for old in folder.glob("glowboard-*.service"):
         if old.name not in texts and old.read_bytes().startswith(HEADING.encode()):
             old.unlink()

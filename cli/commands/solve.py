@@ -3,14 +3,21 @@
 import argparse
 import sys
 import time
+from contextlib import suppress
 from math import inf
 from random import Random
 from typing import Any
 
-from glowboard.cli.game_flags import add_game_arguments, blaming, chosen_game, whole_number
+from msgspec import Struct, ValidationError, convert
+
+from glowboard.cli.game_flags import (
+    add_game_arguments,
+    chosen_game,
+    reporting_game_errors,
+    whole_number,
+)
 from glowboard.cli.progress import progress
 from glowboard.cli.settings import Settings, load_settings
-from glowboard.devices.ai.settings import AiSettings
 from glowboard.games import Budget
 from glowboard.games.game import AnyGame
 from glowboard.games.notation import replay
@@ -26,6 +33,14 @@ from glowboard.search.tree import as_message, game_tree, payoff
 MAX_TREE_NODES = 20_000
 USUAL_SECONDS = 10
 REFERENCE_SECONDS = 60
+
+
+class _SearchSettings(Struct):
+    """The keys that `solve` borrows from a computer player's section."""
+
+    algorithm: Algorithm
+    seed: int | None
+    games: dict[str, dict[str, Any]]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -68,8 +83,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
-    ai, library = _ai_settings(settings), settings.library()
-    with blaming(arguments.game), Solvers(ai.games) as solvers:
+    ai, library = _search_settings(settings), settings.library()
+    with reporting_game_errors(arguments.game), Solvers(ai.games) as solvers:
         game = chosen_game(arguments, library)
         solvers.check(library)
         solvers.try_out(game)  # loads the solver's code, which is no part of the time reported
@@ -88,7 +103,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 class _Job:
     def __init__(
-        self, game: AnyGame, arguments: argparse.Namespace, ai: AiSettings, solvers: Solvers
+        self, game: AnyGame, arguments: argparse.Namespace, ai: _SearchSettings, solvers: Solvers
     ) -> None:
         algorithm = arguments.algorithm or ai.algorithm
         self._game = game
@@ -140,10 +155,13 @@ class _Job:
         return Budget(time.monotonic() + self._seconds, self._arguments.depth, self._rng)
 
 
-def _ai_settings(settings: Settings) -> AiSettings:
-    """Those of the file's first AI."""
-    sections = settings.devices.values() if settings.sections else ()
-    return next((each.settings for each in sections if each.type == "ai"), AiSettings())
+def _search_settings(settings: Settings) -> _SearchSettings:
+    """Those of the file's first computer player that has them, or else the defaults."""
+    for section in settings.devices.values() if settings.sections else ():
+        if section.device.role == "ai":
+            with suppress(ValidationError):
+                return convert(section.settings, _SearchSettings, from_attributes=True)
+    return _SearchSettings("auto", None, {})
 
 
 def _default_seconds(algorithm: Algorithm, depth: int | None) -> float:

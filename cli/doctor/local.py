@@ -52,7 +52,7 @@ def _check_data(folder: Path) -> Finding:
 
 
 def check_hardware(section: DeviceSection) -> Iterator[Finding]:
-    """A device's checks may be a stranger's code, and run on a machine that is known to be ill."""
+    """A check that crashes becomes a finding, so that the rest of the report still appears."""
     try:
         for finding in section.device.checks(section.settings):
             yield Finding(*finding)

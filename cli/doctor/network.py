@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from glowboard.cli.device_sections import DeviceSection
-from glowboard.cli.doctor.survey import Survey, Unreachable
+from glowboard.cli.doctor.probe import BrokerProbe, Unreachable
 from glowboard.cli.settings import Settings
 from glowboard.devices.common.device import Finding
 from glowboard.protocol.broker import DEFAULT_PORT, LOOPBACK, Address, parse_url
@@ -21,14 +21,14 @@ _NOTICE_ADVICE = {
 
 
 class Network:
-    """One look at the broker. `survey` is None if it could not be reached.
+    """The checks that need the broker. `probe` is None if it could not be reached.
 
-    A broker with a disk remembers "online" through a power cut, so its word is believed only
-    once a heartbeat bears it out. The embedded broker remembers nothing.
+    A broker that saves retained messages still says "online" after a power cut, so a presence
+    counts only once a heartbeat confirms it. The embedded broker saves nothing.
     """
 
     def __init__(self, settings: Settings, embedded: bool) -> None:
-        self.survey: Survey | None = None
+        self.probe: BrokerProbe | None = None
         self._settings = settings
         self._embedded = embedded
 
@@ -36,21 +36,21 @@ class Network:
         urls = self._settings.broker.urls or (str(Address(LOOPBACK, DEFAULT_PORT)),)
         findings = [self._try(url) for url in urls]
         for finding in findings:
-            spare = self.survey and finding.level == "fault"
+            spare = self.probe and finding.level == "fault"
             yield finding._replace(level="warning") if spare else finding
 
     def check_engine(self) -> Iterator[Finding]:
-        if (survey := self.survey) is None:
+        if (probe := self.probe) is None:
             return
         for table in self._settings.tables:
-            state = survey.states.get(table)
+            state = probe.states.get(table)
             if state is None:
                 advice = (
                     f"{self._see_why('engine', 'engine')}. If it is running, check broker.prefix, "
                     "and that the broker's ACL lets this login read the table"
                 )
                 yield Finding("fault", f"no engine serves the table '{table}'", advice)
-            elif absence := self._absence(survey, survey.topics.engine(state.engine)):
+            elif absence := self._absence(probe, probe.topics.engine(state.engine)):
                 text = f"the engine of the table '{table}' {absence}"
                 yield Finding("fault", text, self._see_why("engine", "engine"))
             elif state.notice:
@@ -60,27 +60,29 @@ class Network:
                 yield Finding("ok", f"the table '{table}' is served: {state.status}")
 
     def check_presence(self, section: DeviceSection) -> Iterator[Finding]:
-        if (survey := self.survey) is None:
+        if (probe := self.probe) is None:
             return
-        topic = survey.topics.device(section.id)
-        if absence := self._absence(survey, topic):
+        topic = probe.topics.device(section.id)
+        if absence := self._absence(probe, topic):
             advice = self._see_why(f"device {section.name}", f"device-{section.name}")
             yield Finding("fault", f"'{section.id}' {absence}", advice)
         else:
-            page = survey.presences[topic].url
+            page = probe.presences[topic].url
             yield Finding("ok", f"'{section.id}' is online" + (f" at {page}" if page else ""))
 
     def _try(self, url: str) -> Finding:
         settings, address = self._settings, parse_url(url)
         topics = Topics(settings.broker.prefix)
-        # Once one broker of a list has answered, the others need only let us in.
-        survey = (
-            Survey(topics, (), ())
-            if self.survey
-            else Survey(topics, settings.tables, [each.id for each in background(settings)])
+        # Once one broker of a list has answered, the others are only tested for a login.
+        probe = (
+            BrokerProbe(topics, (), ())
+            if self.probe
+            else BrokerProbe(
+                topics, settings.tables, [each.id for each in background_devices(settings)]
+            )
         )
         try:
-            survey.listen(replace(settings.broker, url=url), for_heartbeats=not self._embedded)
+            probe.listen(replace(settings.broker, url=url), for_heartbeats=not self._embedded)
         except Unreachable as error:
             elsewhere = "Start that broker, or correct its address and its mqtt:// or mqtts://"
             advice = _START if self._embedded else elsewhere
@@ -88,16 +90,16 @@ class Network:
         except UserError as error:
             advice = "Correct username, password_file or ca_file under [broker]"
             return Finding("fault", str(error), advice)
-        self.survey = self.survey or survey
+        self.probe = self.probe or probe
         return Finding("ok", f"{address} answers")
 
-    def _absence(self, survey: Survey, topic: str) -> str | None:
-        presence = survey.presences.get(topic)
+    def _absence(self, probe: BrokerProbe, topic: str) -> str | None:
+        presence = probe.presences.get(topic)
         if presence is None:
             return "has not been heard on this broker"
         if not presence.online:
             return "has gone offline"
-        if not self._embedded and topic in survey.unproven():
+        if not self._embedded and topic in probe.unconfirmed():
             return "was online, but has missed its heartbeat"
         return None
 
@@ -110,6 +112,6 @@ class Network:
         )
 
 
-def background(settings: Settings) -> list[DeviceSection]:
+def background_devices(settings: Settings) -> list[DeviceSection]:
     """The devices that should be running, whether or not anyone is at a terminal."""
     return [each for each in settings.devices.values() if not each.device.needs_terminal]

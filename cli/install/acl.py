@@ -4,13 +4,14 @@ import re
 from collections.abc import Iterable, Sequence
 from functools import cache
 from importlib.resources import files
+from typing import get_args
 
 from glowboard.cli.device_sections import DeviceSection
+from glowboard.devices.common.device import TopicAccess
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import DEFAULT_PREFIX, DEFAULT_TABLE, Topics
 
 ROLES = ("controller", "display", "ai", "gateway", "engine")
-_GATEWAYS = ("web", "terminal")
 
 
 def split_blocks(acl: str) -> tuple[str, dict[str, list[str]]]:
@@ -40,14 +41,17 @@ def role_rules(role: str, own_id: str, tables: Sequence[str], prefix: str) -> li
 
 
 def section_rules(section: DeviceSection, prefix: str) -> list[str]:
-    role = "gateway" if section.type in _GATEWAYS else section.device.role
-    wireless = section.settings.match.given().values() if section.type == "buttons" else ()
-    outside = [outside_rule("read", match.topic, prefix) for match in wireless]
-    return merged([role_rules(role, section.id, section.tables, prefix), outside])
+    device = section.device
+    roles = ("gateway", device.role) if device.gateway else (device.role,)
+    own = [role_rules(role, section.id, section.tables, prefix) for role in roles]
+    topics = device.outside_topics(section.settings)
+    return merged([*own, [outside_rule(access, topic, prefix) for topic, access in topics.items()]])
 
 
 def outside_rule(access: str, topic_filter: str, prefix: str) -> str:
     """A rule for someone else's topics, such as a wireless button's."""
+    if access not in get_args(TopicAccess):
+        raise UserError(f"access to {topic_filter!r} is read, write or readwrite, not {access!r}")
     levels = topic_filter.split("/")
     wild = [each for each in levels if "+" in each or "#" in each]
     malformed = set(wild) - {"+", "#"} or "#" in levels[:-1] or not topic_filter.isprintable()
@@ -62,7 +66,7 @@ def outside_rule(access: str, topic_filter: str, prefix: str) -> str:
 
 
 def presence_rules(own_id: str, prefix: str) -> set[str]:
-    """A login that has one of these speaks as that id."""
+    """The rules that let a login publish this id's presence."""
     topics = Topics(prefix)
     return {f"topic readwrite {topic}" for topic in (topics.device(own_id), topics.engine(own_id))}
 

@@ -7,17 +7,17 @@ from pathlib import Path
 from glowboard.protocol.errors import UserError
 
 
-def write_whole(path: Path, text: str) -> None:
-    """It is never seen half written. Its folder decides who may read it."""
-    draft = path.with_name(f".{path.name}.new")
-    draft.write_text(text, encoding="utf-8")
-    draft.chmod(0o644)
-    draft.replace(path)
+def write_atomically(path: Path, text: str) -> None:
+    """Replace the file in one step. It is world-readable, so keep secrets in a private folder."""
+    temporary = path.with_name(f".{path.name}.new")
+    temporary.write_text(text, encoding="utf-8")
+    temporary.chmod(0o644)
+    temporary.replace(path)
 
 
 @contextmanager
-def explaining(folder: Path) -> Iterator[None]:
-    """Turn the disk's refusal into a message."""
+def reporting_file_errors(folder: Path) -> Iterator[None]:
+    """Turn an error from the file system into a `UserError`."""
     try:
         yield
     except OSError as error:

@@ -7,7 +7,7 @@ import secrets
 from pathlib import Path
 
 from glowboard.cli.install.acl import join_blocks, split_blocks
-from glowboard.cli.install.files import write_whole
+from glowboard.cli.install.files import write_atomically
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import DEFAULT_PREFIX
 
@@ -70,10 +70,12 @@ class Logins:
                 inner.mkdir()
                 inner.chmod(mode)
         for name, password in self._new_passwords.items():
-            write_whole(self.password_file(name), f"{password}\n")
-        write_whole(self.hashes, "".join(f"{name}:{each}\n" for name, each in self._hashes.items()))
+            write_atomically(self.password_file(name), f"{password}\n")
+        write_atomically(
+            self.hashes, "".join(f"{name}:{each}\n" for name, each in self._hashes.items())
+        )
         preamble = f"{_HEADING}{self.prefix}\n{self._preamble}"
-        write_whole(self.acl, join_blocks(preamble, self.rules))
+        write_atomically(self.acl, join_blocks(preamble, self.rules))
         for name in self._revoked:
             self.password_file(name).unlink(missing_ok=True)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from glowboard.cli.main import USER_ERROR
+from glowboard.runtime.process import USER_ERROR
 
 TARGET = "glowboard.target"
 HEADING = "# Written by `glowboard service`."

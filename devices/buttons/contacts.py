@@ -1,4 +1,4 @@
-"""`(level, time) -> press` for a button on a wire."""
+"""Turning a wired button's level over time into presses: debounce, repeat and hold."""
 
 from math import inf
 

@@ -35,7 +35,7 @@ class Wires:
             button: Contact(button, settings.debounce_seconds, settings.cooldown)
             for button in self._lines
         }
-        self.presses()  # a first look, which tells a button that is held from one that is pushed
+        self.presses()  # read once now, so that a button held at the start is not a press
 
     def levels(self) -> dict[Button, bool]:
         """Which buttons are down."""
@@ -74,7 +74,7 @@ def test(settings: ButtonSettings, session: Session) -> None:
     echo = partial(print, flush=True)
     if settings.driver == "mqtt":
         echo("Click each button: its messages appear, and the press that they make, if any.")
-        for topic in {match.topic for match in settings.match.given().values()}:
+        for topic in {rule.topic for rule in settings.match.given().values()}:
             session.listen(
                 topic, lambda heard: echo(" ", plain(f"{heard.topic} {heard.payload[:200]!r}"))
             )
@@ -103,7 +103,7 @@ def _listen(settings: ButtonSettings, session: Session, press: Callable[[Button]
         if clicks.is_click(message, time.monotonic()):
             press(button)
 
-    for button, match in settings.match.given().items():
-        session.listen(match.topic, partial(hear, button, Clicks(match, settings.cooldown)))
+    for button, rule in settings.match.given().items():
+        session.listen(rule.topic, partial(hear, button, Clicks(rule, settings.cooldown)))
     while session.wait():
         pass

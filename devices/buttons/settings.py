@@ -4,14 +4,15 @@ from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 
+from glowboard.devices.common.device import TopicAccess
 from glowboard.devices.common.pins import Pin
 from glowboard.protocol.inputs import BUTTONS, Button
 
 _COOLDOWN_SECONDS = {"gpio": 0.05, "mqtt": 0.15}
 
 
-class Match(Struct, frozen=True):
-    """The messages that are a click. `field` and `counter` are dotted paths into their JSON."""
+class ClickRule(Struct, frozen=True):
+    """Which messages are a click. `field` and `counter` are dotted paths into their JSON."""
 
     topic: str = ""
     field: str = ""
@@ -27,14 +28,14 @@ class Match(Struct, frozen=True):
             raise ValueError('a match needs the value that means a click, such as "single"')
 
 
-class Matches(Struct, frozen=True):
-    left: Match | None = None
-    right: Match | None = None
-    ok: Match | None = None
-    menu: Match | None = None
+class ClickRules(Struct, frozen=True):
+    left: ClickRule | None = None
+    right: ClickRule | None = None
+    ok: ClickRule | None = None
+    menu: ClickRule | None = None
 
-    def given(self) -> dict[Button, Match]:
-        return {button: match for button in BUTTONS if (match := getattr(self, button))}
+    def given(self) -> dict[Button, ClickRule]:
+        return {button: rule for button in BUTTONS if (rule := getattr(self, button))}
 
 
 class ButtonSettings(Struct, frozen=True):
@@ -45,7 +46,7 @@ class ButtonSettings(Struct, frozen=True):
     pull: Literal["up", "down"] = "up"
     debounce_seconds: Annotated[float, Meta(ge=0, le=0.2)] = 0.01
     cooldown_seconds: Annotated[float, Meta(ge=0, le=5)] | None = None
-    match: Matches = Matches()
+    match: ClickRules = ClickRules()
 
     def __post_init__(self) -> None:
         if self.driver == "mqtt" and not self.match.given():
@@ -64,6 +65,9 @@ class ButtonSettings(Struct, frozen=True):
     def wired(self) -> dict[Button, Pin]:
         pins: dict[Button, Pin | None] = {"left": self.left, "right": self.right, "ok": self.ok}
         return {button: pin for button, pin in pins.items() if pin and self.driver == "gpio"}
+
+    def outside_topics(self) -> dict[str, TopicAccess]:
+        return {rule.topic: "read" for rule in self.match.given().values()}
 
     def pins(self) -> dict[str, Pin]:
         return {f"{button} button": pin for button, pin in self.wired().items()}

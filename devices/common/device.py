@@ -1,4 +1,4 @@
-"""How a type of device presents itself to the command line."""
+"""All that the rest of Glowboard knows about a type of device."""
 
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from msgspec import Struct
 from glowboard.devices.common.session import Session
 
 Settings = TypeVar("Settings", bound=Struct)
+TopicAccess = Literal["read", "write", "readwrite"]
 
 
 class Finding(NamedTuple):
@@ -17,6 +18,18 @@ class Finding(NamedTuple):
     level: Literal["ok", "warning", "fault"]
     text: str
     advice: str = ""
+
+
+class Flag(NamedTuple):
+    """A flag of `glowboard play` and `glowboard device` that overrides the setting `key`.
+
+    One that `takes` nothing sets it to true. `play` checks that a "port" is free before it starts.
+    """
+
+    name: str
+    key: str
+    help: str
+    takes: Literal["value", "port"] | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +43,9 @@ class Device(Generic[Settings]):
     needs_root: whether these settings work only as root.
     checks: findings for `doctor`.
     test: a wiring pattern or an echo for `doctor --test`, until `session.running` is false.
+    flags: command-line flags that override its settings.
+    outside_topics: the topic filters outside Glowboard's own that it uses, for its ACL rules.
+    gateway: whether its ACL rules also let it read every presence, mirror and analysis, and ask.
     many_tables: whether one process can serve several tables.
     needs_section: whether its defaults are of no use without a settings file.
     needs_terminal: whether it takes over the terminal.
@@ -42,6 +58,9 @@ class Device(Generic[Settings]):
     needs_root: Callable[[Settings], bool] = lambda _: False
     checks: Callable[[Settings], Iterable[Finding]] = lambda _: ()
     test: Callable[[Settings, Session], None] | None = None
+    flags: tuple[Flag, ...] = ()
+    outside_topics: Callable[[Settings], Mapping[str, TopicAccess]] = lambda _: {}
+    gateway: bool = False
     many_tables: bool = False
     needs_section: bool = False
     needs_terminal: bool = False

@@ -18,11 +18,11 @@ def read_line(path: Path) -> str:
 
 
 def write_line(path: Path, line: str) -> None:
-    """Readable by its owner alone, never half written, and left alone if it is already right."""
+    """Readable by its owner alone, never half written, and not rewritten if it is unchanged."""
     if read_line(path) == line:
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    handle, draft = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
+    handle, temporary = tempfile.mkstemp(prefix=f".{path.name}.", dir=path.parent)
     try:
         with os.fdopen(handle, "w") as file:
             file.write(f"{line}\n")
@@ -32,7 +32,7 @@ def write_line(path: Path, line: str) -> None:
             # After `sudo glowboard join --renew`, the table's own user must still read it.
             folder = path.parent.stat()
             with suppress(PermissionError):
-                os.chown(draft, folder.st_uid, folder.st_gid)
-        Path(draft).replace(path)
+                os.chown(temporary, folder.st_uid, folder.st_gid)
+        Path(temporary).replace(path)
     finally:
-        Path(draft).unlink(missing_ok=True)
+        Path(temporary).unlink(missing_ok=True)

@@ -1,14 +1,34 @@
 """An HD44780 character LCD."""
 
-from glowboard.devices.common.device import Device
-from glowboard.devices.common.lazy import lazy
+from collections.abc import Iterable
+
+from glowboard.devices import Device, Finding, Session
 from glowboard.devices.lcd.settings import LcdSettings
+
+
+def _run(settings: LcdSettings, session: Session) -> None:
+    from glowboard.devices.lcd.run import run
+
+    run(settings, session)
+
+
+def _checks(settings: LcdSettings) -> Iterable[Finding]:
+    from glowboard.devices.lcd.checks import checks
+
+    return checks(settings)
+
+
+def _test(settings: LcdSettings, session: Session) -> None:
+    from glowboard.devices.lcd.run import test
+
+    test(settings, session)
+
 
 DEVICE = Device(
     settings=LcdSettings,
     role="display",
-    run=lazy(__name__, "run.run"),
+    run=_run,
     pins=LcdSettings.pins,
-    checks=lazy(__name__, "checks.checks"),
-    test=lazy(__name__, "run.test"),
+    checks=_checks,
+    test=_test,
 )

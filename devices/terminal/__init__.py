@@ -2,8 +2,7 @@
 
 from msgspec import Struct
 
-from glowboard.devices import Device
-from glowboard.devices.common.lazy import lazy
+from glowboard.devices import Device, Session
 
 
 class TerminalSettings(Struct, frozen=True):
@@ -13,6 +12,12 @@ class TerminalSettings(Struct, frozen=True):
     lcd: str | None = None
 
 
+def _run(settings: TerminalSettings, session: Session) -> None:
+    from glowboard.devices.terminal.app import run
+
+    run(settings, session)
+
+
 DEVICE = Device(
-    settings=TerminalSettings, role="controller", run=lazy(__name__, "app.run"), needs_terminal=True
+    settings=TerminalSettings, role="controller", run=_run, gateway=True, needs_terminal=True
 )

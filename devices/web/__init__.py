@@ -1,7 +1,6 @@
 """The web device: phones and laptops as controllers, each a guest at the table."""
 
-from glowboard.devices.common.device import Device
-from glowboard.devices.common.session import Session
+from glowboard.devices import Device, Flag, Session
 from glowboard.devices.web.settings import WebSettings
 
 
@@ -11,4 +10,14 @@ def _run(settings: WebSettings, session: Session) -> None:
     run(settings, session)
 
 
-DEVICE = Device(settings=WebSettings, role="controller", run=_run, many_tables=True)
+DEVICE = Device(
+    settings=WebSettings,
+    role="controller",
+    run=_run,
+    flags=(
+        Flag("--web-port", "port", "the web page's port", takes="port"),
+        Flag("--lan", "lan", "let phones on the home network in"),
+    ),
+    gateway=True,
+    many_tables=True,
+)

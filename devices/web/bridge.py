@@ -1,4 +1,4 @@
-"""Carries the tables' news to the open pages, and their requests back, each as its guest."""
+"""Relays MQTT messages to the open pages, and each page's requests back under its guest id."""
 
 import asyncio
 import time
@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from glowboard.devices.common.session import Session
 from glowboard.devices.common.tracker import View
-from glowboard.devices.web.door import Door
+from glowboard.devices.web.access import Access
 from glowboard.devices.web.page import Page, frame
 from glowboard.devices.web.requests import read_request, request_number
 from glowboard.protocol.connection import Message
@@ -32,11 +32,11 @@ _Handler = Callable[[Route, bytes], None]
 
 
 class Bridge:
-    """Lives on the event loop; the session's thread only hands messages over."""
+    """Runs on the event loop. The session's thread only queues messages for it."""
 
-    def __init__(self, session: Session, door: Door) -> None:
+    def __init__(self, session: Session, access: Access) -> None:
         self.pages: dict[str, Page] = {}
-        self._session, self._door = session, door
+        self._session, self._access = session, access
         self._loop = asyncio.get_running_loop()
         self._started = time.monotonic()
         self._devices = Roster(self._started)
@@ -44,7 +44,7 @@ class Bridge:
         self._games: dict[str, tuple[GameInfo, ...]] = {}
         self._mirrors: dict[str, dict[str, str]] = {}
         self._guests: tuple[str, ...] = ()
-        session.watch(lambda table, view: self._hand_over(self._hear_view, table, view))
+        session.watch(lambda table, view: self._call_on_loop(self._hear_view, table, view))
         topics = session.topics
         self._listen(topics.device(ANY), self._hear_presence)
         self._listen(topics.catalog(ANY), self._hear_catalog)
@@ -74,7 +74,7 @@ class Bridge:
         page.tell("games", self._games.get(page.table, ()))
         page.tell("computers", self._computers(page.table))
         if page.wants_mirrors:
-            page.tell("poster", self._door.poster())
+            page.tell("poster", self._access.poster())
             self._watch_mirrors(page)
         page.tell("view", self._views[page.table]._asdict())
 
@@ -86,7 +86,7 @@ class Bridge:
         """Pass a page's request on now, or tell it why not."""
         number = request_number(text)
         try:
-            self._pass_on(page, text, f"{page.id}-{number}")
+            self._forward(page, text, f"{page.id}-{number}")
         except Refusal as refusal:
             page.answer(number, Reply(None, False, error=refusal.code, message=refusal.message))
 
@@ -95,17 +95,17 @@ class Bridge:
         for page in self.pages.values():
             page.tell("beat", self._clock())
         for device in self._devices.expire(time.monotonic()):
-            self._note_change_in(device)
+            self._device_changed(device)
 
-    def follow_door(self) -> None:
-        """Turn out those whose token is no longer good, and show the rest the new address."""
+    def apply_access_change(self) -> None:
+        """Close the pages whose token is no longer valid, and show the rest the new address."""
         for page in self.pages.values():
-            if not self._door.admits(page.token):
+            if not self._access.admits(page.token):
                 page.dismissed.set()
             elif page.wants_mirrors:
-                page.tell("poster", self._door.poster())
+                page.tell("poster", self._access.poster())
 
-    def _pass_on(self, page: Page, text: str, request_id: str) -> None:
+    def _forward(self, page: Page, text: str, request_id: str) -> None:
         session = self._session
         message = read_request(text, session.id, page.guest, self._clock())
         if self._views[page.table].trouble:
@@ -121,7 +121,7 @@ class Bridge:
     def _hear_view(self, table: str, view: View) -> None:
         self._views[table] = view
         self._broadcast(table, "view", view._asdict())
-        if code := self._door.answer_menu(table, view.live.menu if view.live else None):
+        if code := self._access.answer_menu(table, view.live.menu if view.live else None):
             self._session.send(code, table)
 
     def _hear_reply(self, _route: Route, payload: bytes) -> None:
@@ -145,9 +145,9 @@ class Bridge:
 
     def _hear_presence(self, route: Route, payload: bytes) -> None:
         if self._devices.hear(route.id, payload, time.monotonic()) and route.id != self._session.id:
-            self._note_change_in(route.id)
+            self._device_changed(route.id)
 
-    def _note_change_in(self, device: str) -> None:
+    def _device_changed(self, device: str) -> None:
         for table in {page.table for page in self.pages.values()}:
             self._broadcast(table, "computers", self._computers(table))
             self._show_mirror(table, device)
@@ -157,7 +157,7 @@ class Bridge:
         return [{"games": ai.games, "levels": ai.levels} for _, ai in online if ai.role == "ai"]
 
     def _watch_mirrors(self, page: Page) -> None:
-        """Mirrors come 30 times a second, so a table's are left alone until a page wants them."""
+        """Mirrors come 30 times a second, so subscribe only once a page wants them."""
         if page.table not in self._mirrors:
             self._mirrors[page.table] = {}
             self._listen(self._session.topics.mirror(page.table, ANY), self._hear_mirror)
@@ -201,10 +201,10 @@ class Bridge:
         def hear(message: Message) -> None:
             route = self._session.topics.route(message.topic)
             if route.kind:
-                self._hand_over(handler, route, message.payload)
+                self._call_on_loop(handler, route, message.payload)
 
         self._session.listen(topic_filter, hear)
 
-    def _hand_over(self, handler: Callable[..., None], *arguments: object) -> None:
+    def _call_on_loop(self, handler: Callable[..., None], *arguments: object) -> None:
         if self._session.running:
             self._loop.call_soon_threadsafe(handler, *arguments)

@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 USUAL_PORTS = range(8080, 8180)
 
 
-def listen(settings: WebSettings, memory: Path, usual: range = USUAL_PORTS) -> socket.socket:
+def listen(settings: WebSettings, port_file: Path, usual: range = USUAL_PORTS) -> socket.socket:
     """Listen on the given port; else on the last one used, so that phones need not scan again."""
     if not settings.lan and not ip_address(settings.interface).is_loopback:
         raise UserError(
@@ -30,14 +30,14 @@ def listen(settings: WebSettings, memory: Path, usual: range = USUAL_PORTS) -> s
             f"the web port {settings.port} is in use. "
             "Stop what is using it, or choose another with --web-port"
         )
-    remembered = read_line(memory)
+    remembered = read_line(port_file)
     last = [port for port in usual if str(port) == remembered]
     for port in (*last, *usual):
         if listener := _try_port(settings.interface, port):
             try:
-                write_line(memory, str(port))
+                write_line(port_file, str(port))
             except OSError as error:
-                log.warning("cannot remember the web port in %s: %s", memory, error.strerror)
+                log.warning("cannot remember the web port in %s: %s", port_file, error.strerror)
             return listener
     raise UserError(
         f"the web ports {usual[0]} to {usual[-1]} are all in use. Choose another with --web-port"

@@ -1,4 +1,4 @@
-"""One open page: what is waiting to be sent to it, and how fast it may talk."""
+"""One open page: what is waiting to be sent to it, and how fast it may send."""
 
 import asyncio
 import secrets
@@ -26,11 +26,11 @@ class Page:
         self.asks = TokenBucket(1, 5)  # Each costs the AI a search.
         self.dismissed = asyncio.Event()
         self._unsent: dict[str, str] = {}
-        self._news = asyncio.Event()
+        self._has_unsent = asyncio.Event()
 
     def post(self, slot: str, text: str) -> None:
         self._unsent[slot] = text
-        self._news.set()
+        self._has_unsent.set()
         if len(self._unsent) > MAX_UNSENT:
             self.dismissed.set()
 
@@ -42,6 +42,6 @@ class Page:
 
     async def next_frame(self) -> str:
         while not self._unsent:
-            self._news.clear()
-            await self._news.wait()
+            self._has_unsent.clear()
+            await self._has_unsent.wait()
         return self._unsent.pop(next(iter(self._unsent)))

@@ -1,4 +1,4 @@
-"""What a browser may say, and in whose name."""
+"""Reading a browser's requests, and checking that it acts only for its own guest."""
 
 import hashlib
 from typing import Annotated
@@ -65,12 +65,14 @@ def read_request(text: str, device: str, guest: str, now: float) -> BrowserInput
         return request.ask
     if request.input is None:
         raise Refusal("bad_input", "a request holds an input or an ask")
-    if request.input.guest not in (None, guest) or _oversteps(request.input, f"{device}/{guest}"):
+    if request.input.guest not in (None, guest) or _acts_for_another(
+        request.input, f"{device}/{guest}"
+    ):
         raise Refusal("not_allowed", "a browser speaks only for itself, as a person")
     return replace(request.input, guest=guest)
 
 
-def _oversteps(message: BrowserInput, sender: str) -> bool:
+def _acts_for_another(message: BrowserInput, sender: str) -> bool:
     if isinstance(message, inputs.Join):
         return message.kind == "computer"
     if isinstance(message, inputs.NewMatch):

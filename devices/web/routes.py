@@ -5,14 +5,14 @@ import re
 
 from aiohttp import web
 
+from glowboard.devices.web.access import Access
 from glowboard.devices.web.addresses import is_known_host
 from glowboard.devices.web.assets import serve_asset
 from glowboard.devices.web.bridge import Bridge
-from glowboard.devices.web.door import Door
 from glowboard.devices.web.page import Page
 from glowboard.devices.web.requests import guest_id
 from glowboard.devices.web.settings import WebSettings
-from glowboard.devices.web.sockets import PROTOCOL, converse
+from glowboard.devices.web.sockets import PROTOCOL, serve_socket
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.topics import DEFAULT_TABLE
 
@@ -32,8 +32,8 @@ _BODY_SECONDS = 5
 
 
 class Routes:
-    def __init__(self, settings: WebSettings, door: Door, bridge: Bridge) -> None:
-        self._settings, self._door, self._bridge = settings, door, bridge
+    def __init__(self, settings: WebSettings, access: Access, bridge: Bridge) -> None:
+        self._settings, self._access, self._bridge = settings, access, bridge
 
     async def handle(self, request: web.BaseRequest) -> web.StreamResponse:
         try:
@@ -62,15 +62,15 @@ class Routes:
                 self._check_entry(request.headers.get("Authorization", "").removeprefix("Bearer "))
                 return web.json_response(self._bridge.summaries())
             case "GET", "/api/socket":
-                return await converse(request, self._admit_page(request), self._bridge)
+                return await serve_socket(request, self._admit_page(request), self._bridge)
             case "POST", "/api/code":
-                return await self._trade_code(request)
+                return await self._exchange_code(request)
             case "GET" | "HEAD", _:
                 return serve_asset(request)
         raise web.HTTPNotFound(text="There is no such page.")
 
     def _check_entry(self, token: str) -> None:
-        if not self._door.admits(token):
+        if not self._access.admits(token):
             raise web.HTTPUnauthorized(text="Scan the table’s join code first.")
         if len(self._bridge.pages) >= (limit := self._settings.max_sockets):
             raise web.HTTPServiceUnavailable(text=f"The table is full: {limit} pages are open.")
@@ -88,7 +88,7 @@ class Routes:
             raise web.HTTPNotFound(text="There is no such table.")
         return Page(table, guest_id(key), token, wants_mirrors="mirrors" in request.query)
 
-    async def _trade_code(self, request: web.BaseRequest) -> web.Response:
+    async def _exchange_code(self, request: web.BaseRequest) -> web.Response:
         try:
             async with asyncio.timeout(_BODY_SECONDS):
                 body = await request.read() if request.content_length == 6 else b""
@@ -97,6 +97,6 @@ class Routes:
         if not _CODE.fullmatch(body):
             raise web.HTTPBadRequest(text="The code has six digits.")
         try:
-            return web.Response(text=self._door.trade(body.decode()))
+            return web.Response(text=self._access.token_for_code(body.decode()))
         except Refusal as refusal:
             raise web.HTTPForbidden(text=refusal.message) from None

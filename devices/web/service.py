@@ -9,9 +9,9 @@ from aiohttp import web
 from aiohttp.http import HttpProcessingError
 
 from glowboard.devices.common.session import Session
+from glowboard.devices.web.access import Access
 from glowboard.devices.web.addresses import local_address
 from glowboard.devices.web.bridge import Bridge
-from glowboard.devices.web.door import Door
 from glowboard.devices.web.listener import listen
 from glowboard.devices.web.routes import Routes
 from glowboard.devices.web.settings import WebSettings
@@ -19,7 +19,7 @@ from glowboard.devices.web.settings import WebSettings
 BEAT_SECONDS = 0.25
 SPARE_CONNECTIONS = 256
 
-_BEATS_PER_DOOR_CHECK = 4
+_BEATS_PER_ACCESS_CHECK = 4
 _IDLE_SECONDS = 10
 
 # A malformed request is the sender's fault, and its report would quote headers, token and all.
@@ -41,7 +41,7 @@ class _Server(web.Server):
     def connection_made(self, handler: web.RequestHandler, transport: asyncio.Transport) -> None:
         super().connection_made(handler, transport)
         if len(self.connections) > self._limit:
-            # Not at once: the handler must be let start before it loses its connection.
+            # Not at once: the handler has to start before it loses its connection.
             asyncio.get_running_loop().call_soon(transport.abort)
 
 
@@ -52,9 +52,9 @@ def run(settings: WebSettings, session: Session) -> None:
 
 async def _serve(settings: WebSettings, session: Session, listener: socket.socket) -> None:
     port = listener.getsockname()[1]
-    door = Door(settings, port, session.data)
-    bridge = Bridge(session, door)
-    server = _Server(Routes(settings, door, bridge), settings.max_sockets + SPARE_CONNECTIONS)
+    access = Access(settings, port, session.data)
+    bridge = Bridge(session, access)
+    server = _Server(Routes(settings, access, bridge), settings.max_sockets + SPARE_CONNECTIONS)
     accepting = await asyncio.get_running_loop().create_server(server, sock=listener)
     session.announce(url=f"http://{local_address(settings, port)}/board", phone=settings.lan)
     session.start()
@@ -62,8 +62,8 @@ async def _serve(settings: WebSettings, session: Session, listener: socket.socke
         if not session.running:
             break
         bridge.beat()
-        if beat % _BEATS_PER_DOOR_CHECK == 0 and door.refresh():
-            bridge.follow_door()
+        if beat % _BEATS_PER_ACCESS_CHECK == 0 and access.refresh():
+            bridge.apply_access_change()
         await asyncio.sleep(BEAT_SECONDS)
     accepting.close()
     for page in bridge.pages.values():

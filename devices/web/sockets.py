@@ -1,4 +1,4 @@
-"""A page's WebSocket, from the handshake until either end has had enough."""
+"""A page's WebSocket, from the handshake until either end closes it."""
 
 import asyncio
 import socket
@@ -22,8 +22,8 @@ _TOO_FAST = Reply(
 )
 
 
-async def converse(request: web.BaseRequest, page: Page, bridge: Bridge) -> web.StreamResponse:
-    line = web.WebSocketResponse(
+async def serve_socket(request: web.BaseRequest, page: Page, bridge: Bridge) -> web.StreamResponse:
+    websocket = web.WebSocketResponse(
         protocols=[PROTOCOL],
         max_msg_size=MAX_REQUEST_BYTES,
         heartbeat=_PING_SECONDS,
@@ -31,16 +31,16 @@ async def converse(request: web.BaseRequest, page: Page, bridge: Bridge) -> web.
         compress=False,
     )
     transport = request.transport
-    if transport is None or not line.can_prepare(request):
+    if transport is None or not websocket.can_prepare(request):
         raise web.HTTPBadRequest(text="This address is for a WebSocket.")
-    # What the kernel has taken cannot be skipped, so keep a slow phone's backlog short.
+    # Frames in the kernel's buffer cannot be skipped, so keep a slow phone's backlog short.
     stream = transport.get_extra_info("socket")
     stream.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, _SEND_BUFFER_BYTES)
     tasks: list[asyncio.Task[object]] = []
     bridge.add(page)
     try:
-        await line.prepare(request)
-        jobs = _read(line, page, bridge), _write(line, page), page.dismissed.wait()
+        await websocket.prepare(request)
+        jobs = _read(websocket, page, bridge), _write(websocket, page), page.dismissed.wait()
         tasks += map(asyncio.create_task, jobs)
         finished, _ = await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
         finished.pop().result()
@@ -48,15 +48,15 @@ async def converse(request: web.BaseRequest, page: Page, bridge: Bridge) -> web.
         bridge.remove(page)
         for task in tasks:
             task.cancel()
-        # A polite close would wait for a stalled phone.
+        # A close handshake would wait for a stalled phone.
         transport.abort()
-    return line
+    return websocket
 
 
-async def _read(line: web.WebSocketResponse, page: Page, bridge: Bridge) -> None:
+async def _read(websocket: web.WebSocketResponse, page: Page, bridge: Bridge) -> None:
     refusals = TokenBucket(1, BURST)
     with suppress(ConnectionError):
-        async for message in line:
+        async for message in websocket:
             if not page.requests.take(time.monotonic()):
                 if not refusals.take(time.monotonic()):
                     return
@@ -65,12 +65,12 @@ async def _read(line: web.WebSocketResponse, page: Page, bridge: Bridge) -> None
             elif message.type is WSMsgType.TEXT:
                 bridge.request(page, message.data)
             elif message.type is WSMsgType.PING:
-                await line.pong(message.data)
+                await websocket.pong(message.data)
             elif message.type is not WSMsgType.PONG:
                 return
 
 
-async def _write(line: web.WebSocketResponse, page: Page) -> None:
+async def _write(websocket: web.WebSocketResponse, page: Page) -> None:
     with suppress(ConnectionError):
         while True:
-            await line.send_str(await page.next_frame())
+            await websocket.send_str(await page.next_frame())

@@ -2,7 +2,7 @@ import pytest
 import segno
 from PIL import Image
 
-from glowboard.devices.web.invitation import issue, published
+from glowboard.devices.common.join_code import read_join_code, write_join_code
 
 
 @pytest.fixture
@@ -17,8 +17,8 @@ def join(bare_stack):
 
 
 @pytest.fixture
-def invitation(tmp_path):
-    return issue(tmp_path, "192.168.100.100:8080")
+def join_code(tmp_path):
+    return write_join_code(tmp_path, "192.168.100.100:8080")
 
 
 def test_without_lan_it_says_how_to_get_a_code(join):
@@ -26,15 +26,15 @@ def test_without_lan_it_says_how_to_get_a_code(join):
     assert code == 2 and "glowboard play --lan" in said
 
 
-def test_it_prints_a_code_that_fits_a_small_terminal(join, invitation):
+def test_it_prints_a_code_that_fits_a_small_terminal(join, join_code):
     code, said = join()
-    assert code == 0 and invitation.url in said and "█" in said
+    assert code == 0 and join_code.url in said and "█" in said
     assert len(said.splitlines()) < 24 and max(map(len, said.splitlines())) <= 80
 
 
-def test_it_saves_the_code_for_printing(join, invitation, tmp_path):
+def test_it_saves_the_code_for_printing(join, join_code, tmp_path):
     assert join("--save", tmp_path / "code.PNG")[0] == 0
-    matrix = list(segno.make_qr(invitation.url, error="L").matrix_iter())
+    matrix = list(segno.make_qr(join_code.url, error="L").matrix_iter())
     saved = Image.open(tmp_path / "code.PNG").convert("L").resize((len(matrix),) * 2, Image.NEAREST)
     assert [level == 0 for level in saved.tobytes()] == [dark for row in matrix for dark in row]
     assert join("--save", tmp_path / "code.pdf")[0] == 0
@@ -42,10 +42,10 @@ def test_it_saves_the_code_for_printing(join, invitation, tmp_path):
     assert "cannot write" in join("--save", tmp_path / "missing" / "code.svg")[1]
 
 
-def test_renewing_keeps_the_address_and_a_mistake_renews_nothing(join, invitation, tmp_path):
+def test_renewing_keeps_the_address_and_a_mistake_renews_nothing(join, join_code, tmp_path):
     assert join("--renew", "--save", tmp_path / "code.doc")[0] == 2
-    assert published(tmp_path) == invitation
+    assert read_join_code(tmp_path) == join_code
     said = join("--renew")[1]
-    renewed = published(tmp_path)
-    assert renewed.address == invitation.address and renewed.token != invitation.token
+    renewed = read_join_code(tmp_path)
+    assert renewed.address == join_code.address and renewed.token != join_code.token
     assert renewed.url in said

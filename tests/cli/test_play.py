@@ -7,8 +7,6 @@ import psutil
 import pytest
 
 from glowboard.cli.main import COMMANDS, main
-from glowboard.runtime.child import pause_before_restart
-from glowboard.runtime.ports import usual_or_free
 from tests.support.games import FIRST_WINS
 from tests.support.machine import free_port, wait_for
 from tests.support.terminal import DOWN, ENTER, RIGHT, Terminal
@@ -71,10 +69,6 @@ def test_it_restarts_each_child_that_dies(bare_stack):
     assert "lcd stopped (Killed): restarting it" in process.output
 
 
-def test_the_pause_before_a_restart_doubles_up_to_half_a_minute():
-    assert [pause_before_restart(deaths) for deaths in (0, 1, 2, 7, 5000)] == [0.25, 0.5, 1, 30, 30]
-
-
 def test_a_child_that_can_never_start_is_reported_once_and_the_rest_go_on(bare_stack):
     bare_stack.settings(f'{ONLY_LCD}[devices.buttons]\nright = "D6"\nok = "D13"')
     process = play(bare_stack)
@@ -101,13 +95,6 @@ def test_a_port_in_use_is_a_clear_message(bare_stack, words):
         done = bare_stack.run(*words, bare_stack.port)
     message = f"glowboard: port {bare_stack.port} is in use. Choose another with {words[1]}\n"
     assert (done.returncode, done.stderr) == (2, message)
-
-
-def test_a_usual_port_that_is_taken_gives_way_to_a_free_one():
-    usual = free_port()
-    assert usual_or_free(usual) == usual
-    with socket.create_server(("127.0.0.1", usual)):
-        socket.create_server(("127.0.0.1", usual_or_free(usual))).close()
 
 
 def test_on_a_desktop_it_opens_the_board_page_unless_told_not_to(bare_stack):

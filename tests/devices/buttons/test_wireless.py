@@ -7,7 +7,7 @@ import tomllib
 import msgspec
 import pytest
 
-from glowboard.devices.buttons.settings import ButtonSettings, Match
+from glowboard.devices.buttons.settings import ButtonSettings, ClickRule
 from glowboard.devices.buttons.wireless import Clicks
 from glowboard.protocol.connection import Message
 from tests.support.machine import ROOT
@@ -62,12 +62,12 @@ def test_a_retained_click_is_never_a_press():
 
 
 def test_with_no_field_the_whole_payload_is_the_value():
-    assert Clicks(Match("t", value="ON"), 0).is_click(Message("t", b"on\n", False), 0)
+    assert Clicks(ClickRule("t", value="ON"), 0).is_click(Message("t", b"on\n", False), 0)
 
 
 @pytest.mark.parametrize("payload", [b"", b"\xff", b"[]", b"null", b"[" * 100_000, b'{"a": {}}'])
 def test_garbage_is_no_click(payload):
-    assert not Clicks(Match("t", "a.b", "None"), 0).is_click(Message("t", payload, False), 0)
+    assert not Clicks(ClickRule("t", "a.b", "None"), 0).is_click(Message("t", payload, False), 0)
 
 
 @pytest.mark.parametrize(

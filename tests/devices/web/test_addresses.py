@@ -4,10 +4,11 @@ import socket
 
 import pytest
 
+from glowboard.devices.common.join_code import read_join_code
+from glowboard.devices.common.network import home_network_ip
 from glowboard.devices.web import addresses
-from glowboard.devices.web.addresses import home_network_ip, is_known_host, phone_address
-from glowboard.devices.web.door import Door
-from glowboard.devices.web.invitation import published
+from glowboard.devices.web.access import Access
+from glowboard.devices.web.addresses import is_known_host, phone_address
 from glowboard.devices.web.listener import listen
 from glowboard.devices.web.settings import WebSettings, is_ip_address
 from glowboard.protocol.errors import UserError
@@ -17,11 +18,11 @@ LAN = WebSettings(lan=True)
 
 
 def test_loopback_only_by_default():
-    with listen(WebSettings(port=free_port()), memory=None) as listener:
+    with listen(WebSettings(port=free_port()), port_file=None) as listener:
         assert listener.getsockname()[0] == "127.0.0.1"
     assert LAN.interface == "0.0.0.0"
     with pytest.raises(UserError, match="set lan = true"):
-        listen(WebSettings(bind="0.0.0.0"), memory=None)
+        listen(WebSettings(bind="0.0.0.0"), port_file=None)
 
 
 def test_a_taken_port_is_passed_over_and_the_next_one_remembered(tmp_path):
@@ -81,21 +82,21 @@ def test_host_names(host, by_default, with_lan):
 
 def test_the_join_file_follows_the_network_and_goes_without_lan(tmp_path, monkeypatch):
     interfaces = [("lo", "127.0.0.1")]
-    monkeypatch.setattr(addresses, "_interfaces", lambda: interfaces)
-    door = Door(LAN, 8080, tmp_path)
-    token = published(tmp_path).token
-    assert not door.refresh()
+    monkeypatch.setattr(addresses, "interfaces", lambda: interfaces)
+    access = Access(LAN, 8080, tmp_path)
+    token = read_join_code(tmp_path).token
+    assert not access.refresh()
 
     interfaces.append(("wlan0", "192.168.100.100"))
-    assert door.refresh()
-    assert published(tmp_path).url == f"http://192.168.100.100:8080/#{token}"
-    assert len(published(tmp_path).url) <= 53
+    assert access.refresh()
+    assert read_join_code(tmp_path).url == f"http://192.168.100.100:8080/#{token}"
+    assert len(read_join_code(tmp_path).url) <= 53
 
-    Door(WebSettings(), 8080, tmp_path)
+    Access(WebSettings(), 8080, tmp_path)
     assert not (tmp_path / "join-url.txt").exists()
-    assert Door(LAN, 8080, tmp_path).admits(token)
+    assert Access(LAN, 8080, tmp_path).admits(token)
 
 
 def test_a_damaged_token_file_lets_no_one_in(tmp_path):
     (tmp_path / "web-token.txt").write_text("\n")
-    assert not Door(WebSettings(lan=True, address="pi.local"), 8080, tmp_path).admits("")
+    assert not Access(WebSettings(lan=True, address="pi.local"), 8080, tmp_path).admits("")

@@ -1,6 +1,6 @@
 import pytest
 
-from glowboard.devices.web.codes import LIFE_SECONDS, TRIES, Codes
+from glowboard.devices.web.access import CODE_SECONDS, CODE_TRIES, MenuCodes
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Menu
 
@@ -17,7 +17,7 @@ def opens(codes, digits, now=0):
 
 
 def test_a_code_is_made_once_for_each_opening_of_the_menu():
-    codes, made = Codes(), set()
+    codes, made = MenuCodes(), set()
     for _ in range(5):
         code = codes.follow("main", WAITING, 0)
         assert codes.follow("main", WAITING, 0) == code
@@ -29,7 +29,7 @@ def test_a_code_is_made_once_for_each_opening_of_the_menu():
 
 @pytest.mark.parametrize("menu", [None, Menu("Menu", ("Please wait",), 0, "pause")])
 def test_a_code_dies_when_its_menu_closes(menu):
-    codes = Codes()
+    codes = MenuCodes()
     code = codes.follow("main", WAITING, 0)
     codes.follow("porch", menu, 0)
     assert opens(codes, code)
@@ -38,15 +38,15 @@ def test_a_code_dies_when_its_menu_closes(menu):
 
 
 def test_a_code_expires_even_if_the_menu_never_closes():
-    codes = Codes()
+    codes = MenuCodes()
     code = codes.follow("main", WAITING, 0)
-    assert opens(codes, code, LIFE_SECONDS - 1)
-    assert not opens(codes, code, LIFE_SECONDS)
+    assert opens(codes, code, CODE_SECONDS - 1)
+    assert not opens(codes, code, CODE_SECONDS)
 
 
-@pytest.mark.parametrize("wrong_tries", [TRIES - 1, TRIES])
+@pytest.mark.parametrize("wrong_tries", [CODE_TRIES - 1, CODE_TRIES])
 def test_few_tries_are_allowed(wrong_tries):
-    codes = Codes()
+    codes = MenuCodes()
     code = codes.follow("main", WAITING, 0)
     assert not any(opens(codes, "wrong!") for _ in range(wrong_tries))
-    assert opens(codes, code) == (wrong_tries < TRIES)
+    assert opens(codes, code) == (wrong_tries < CODE_TRIES)

@@ -1,4 +1,7 @@
-"""The token that lets a phone in, and the address that carries it. Both outlive the process."""
+"""The join code: an address, and the token that lets a phone in there.
+
+It is kept in the data folder, so it survives a restart and any process can show it.
+"""
 
 import re
 import secrets
@@ -15,7 +18,7 @@ _TOKEN = re.compile(r"[A-Za-z0-9_-]{22}")
 _URL = re.compile(rf"http://([^/]+)/#({_TOKEN.pattern})")
 
 
-class Invitation(NamedTuple):
+class JoinCode(NamedTuple):
     address: str
     token: str
 
@@ -25,26 +28,26 @@ class Invitation(NamedTuple):
         return f"http://{self.address}/#{self.token}"
 
 
-def issue(data: Path, address: str, *, renew: bool = False) -> Invitation:
-    """Publish the invitation to this address, with the same token as before unless renewed."""
+def write_join_code(data: Path, address: str, *, renew: bool = False) -> JoinCode:
+    """Save the join code for this address, with the same token as before unless renewed."""
     token = read_line(data / TOKEN_FILE)
     try:
         if renew or not _TOKEN.fullmatch(token):
             token = secrets.token_urlsafe(_TOKEN_BYTES)
             write_line(data / TOKEN_FILE, token)
-        invitation = Invitation(address, token)
-        write_line(data / JOIN_URL_FILE, invitation.url)
+        join_code = JoinCode(address, token)
+        write_line(data / JOIN_URL_FILE, join_code.url)
     except OSError as error:
         raise UserError(f"cannot save the join code in {data}: {error.strerror}") from None
-    return invitation
+    return join_code
 
 
-def published(data: Path) -> Invitation | None:
+def read_join_code(data: Path) -> JoinCode | None:
     match = _URL.fullmatch(read_line(data / JOIN_URL_FILE))
-    return Invitation(match[1], match[2]) if match else None
+    return JoinCode(match[1], match[2]) if match else None
 
 
-def withdraw(data: Path) -> None:
+def remove_join_code(data: Path) -> None:
     """The token stays, so that a printed code works again when `lan` comes back."""
     if (data / JOIN_URL_FILE).is_file():
         (data / JOIN_URL_FILE).unlink()

@@ -1,4 +1,4 @@
-"""What can be heard of a table on a broker. Nothing is published, so nothing is disturbed."""
+"""Collecting a table's states and presences from a broker, without publishing anything."""
 
 import time
 from collections.abc import Collection
@@ -19,8 +19,8 @@ class Unreachable(Exception):
     """The message says why there is no connection."""
 
 
-class Survey:
-    """Presences are by topic. One that is not in `live` is only the broker's memory."""
+class BrokerProbe:
+    """Presences are by topic. One that is not in `live` was only a retained message."""
 
     def __init__(self, topics: Topics, tables: Collection[str], devices: Collection[str]) -> None:
         self.topics = topics
@@ -41,13 +41,15 @@ class Survey:
                 if link.problem not in (untried, ""):
                     raise Unreachable(link.problem)
             began = time.monotonic()
-            while time.monotonic() < began + broker.timeout_seconds + self._extra(for_heartbeats):
+            while time.monotonic() < began + broker.timeout_seconds + self._heartbeat_wait(
+                for_heartbeats
+            ):
                 self._poll(link)
-                if self._is_complete() and not (for_heartbeats and self.unproven()):
+                if self._is_complete() and not (for_heartbeats and self.unconfirmed()):
                     break
 
-    def unproven(self) -> dict[str, float]:
-        """Those that are said to be online but have not been heard, with their heartbeats."""
+    def unconfirmed(self) -> dict[str, float]:
+        """The heartbeat intervals, by topic, of those with only a retained "online" so far."""
         return {
             topic: presence.heartbeat
             for topic in self._wanted()
@@ -55,8 +57,8 @@ class Survey:
             if topic not in self.live
         }
 
-    def _extra(self, for_heartbeats: bool) -> float:
-        longest = max(self.unproven().values(), default=0) if for_heartbeats else 0
+    def _heartbeat_wait(self, for_heartbeats: bool) -> float:
+        longest = max(self.unconfirmed().values(), default=0) if for_heartbeats else 0
         return min(longest, HEARTBEAT_SECONDS)
 
     def _wanted(self) -> set[str]:

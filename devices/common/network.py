@@ -1,0 +1,28 @@
+"""This machine's address on the home network."""
+
+import re
+from collections.abc import Iterable
+from ipaddress import ip_address
+
+from glowboard.protocol.broker import LOOPBACK
+
+# Containers, virtual machines and VPNs: no phone is on these.
+_VIRTUAL = re.compile("br-|bridge|docker|podman|tailscale|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt")
+
+
+def interfaces() -> list[tuple[str, str]]:
+    """(interface name, IPv4 address) pairs."""
+    import ifaddr  # Slow to import: it runs a program to find libc.
+
+    adapters = ifaddr.get_adapters()
+    return [(each.name, str(ip.ip)) for each in adapters for ip in each.ips if ip.is_IPv4]
+
+
+def home_network_ip(candidates: Iterable[tuple[str, str]]) -> str:
+    """Of these interfaces, the address that a phone most likely reaches."""
+
+    def drawbacks(interface: tuple[str, str]) -> tuple[bool, ...]:
+        name, ip = interface[0], ip_address(interface[1])
+        return ip.is_loopback, bool(_VIRTUAL.match(name)), ip.is_link_local, ip.packed[0] != 192
+
+    return min(candidates, key=drawbacks, default=("", LOOPBACK))[1]

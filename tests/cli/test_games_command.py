@@ -21,7 +21,10 @@ def games(capsys, monkeypatch, tmp_path):
     monkeypatch.setenv("GLOWBOARD_CONFIG", str(tmp_path / "settings.toml"))
 
     def run(*arguments):
-        status = main(["games", *arguments])
+        try:
+            status = main(["games", *arguments])
+        except SystemExit as refused_by_the_parser:
+            status = refused_by_the_parser.code
         return status, "".join(capsys.readouterr())
 
     return run
@@ -63,7 +66,7 @@ def test_every_sampled_figure_is_labelled(games):
         ("--check go", "there is no game 'go'"),
         ("--analyse typo", "nothing_of_the_kind"),
         ("--analyse connect4 --option depth=3", "no option 'depth'"),
-        ("--analyse connect4 --option width", "width"),
+        ("--analyse connect4 --option width", "KEY=VALUE"),
         ("--option width=4", "goes with --check or --analyse"),
     ],
 )

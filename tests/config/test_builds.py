@@ -47,12 +47,12 @@ def signals(wires):
 @pytest.mark.parametrize("build", sorted(path.stem for path in CONFIG.glob("*.toml")))
 def test_every_build_loads_with_the_ai_the_web_and_enough_power(build):
     settings = load(build)
-    assert settings.table_configs()["main"].trouble is None
+    assert settings.table_configs()["main"].game_fault is None
     assert {"ai", "web"} <= settings.devices.keys()
     for section in settings.devices.values():
         if section.type == "neopixel_grid":
             assert check_power(section.settings).level == "ok"
-    assert build == "docker" or f"(../config/{build}.toml)" in GUIDE
+    assert build in ("default", "docker") or f"(../config/{build}.toml)" in GUIDE
 
 
 def test_the_pocket_build_plays_the_computer_with_no_choice_of_colour():

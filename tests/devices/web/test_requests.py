@@ -2,10 +2,11 @@ import json
 
 import pytest
 
-from glowboard.devices.web.page import MAX_UNSENT, Allowance, Page
+from glowboard.devices.web.page import MAX_UNSENT, Page
 from glowboard.devices.web.requests import guest_id, read_request, request_number
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Pick
+from glowboard.protocol.rate_limit import TokenBucket
 from glowboard.protocol.topics import is_id
 
 
@@ -82,10 +83,10 @@ def test_a_guest_id_is_no_key():
     assert guest == guest_id("0" * 32) != guest_id(guest)
 
 
-def test_an_allowance_gives_a_burst_and_then_its_rate():
-    allowance = Allowance(per_second=2, burst=3)
-    assert [allowance.take(100) for _ in range(4)] == [True, True, True, False]
-    assert [allowance.take(101) for _ in range(3)] == [True, True, False]
+def test_a_token_bucket_gives_a_burst_and_then_its_rate():
+    bucket = TokenBucket(2, 3)
+    assert [bucket.take(100) for _ in range(4)] == [True, True, True, False]
+    assert [bucket.take(101) for _ in range(3)] == [True, True, False]
 
 
 def test_a_page_that_asks_but_never_reads_is_dismissed():

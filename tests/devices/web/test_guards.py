@@ -51,7 +51,7 @@ def test_other_origins_hosts_and_paths_are_refused(open_site):
     for origin in ("http://other.test", "http://127.0.0.1:1", "null"):
         assert fetch(site, "/api/code", "POST", "123456", Origin=origin).text.startswith("Other")
         assert socket_refusal(site, origin=origin) == 403
-    for path in ("/static/../settings.py", "/static/%2e%2e/door.py", "/static/", "/api"):
+    for path in ("/static/../settings.py", "/static/%2e%2e/access.py", "/static/", "/api"):
         assert fetch(site, path).status == 404
     assert fetch(site, "/api/socket").status == 400
     assert fetch(site, "/api/code", "POST", "1" * 100).status == 400

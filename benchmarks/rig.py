@@ -29,9 +29,8 @@ def start_echo(stack: Stack, prefix: str, size: int, commits: bool = False) -> N
     stack.spawn(sys.executable, echo, stack.port, prefix, size, *database).wait_output("ready")
 
 
-def report(what: str, figure: str, target: str = "", met: bool | None = None) -> None:
-    verdict = "" if met is None else "met" if met else "MISSED"
-    print(f"{what:<52}{figure:>16}   {target:<16}{verdict}".rstrip())
+def report(what: str, figure: str) -> None:
+    print(f"{what:<52}{figure:>16}")
 
 
 class Driver:

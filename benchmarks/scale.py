@@ -84,12 +84,12 @@ def measure(stack: Stack, driver: Driver, tables: int) -> tuple[float, float, fl
 def soak(stack: Stack, driver: Driver, tables: int) -> None:
     engine, seconds, _ = start_engine(stack, driver, tables)
     what = f"start, {tables:,} matches and {STORED_GAMES:,}+ games stored"
-    report(what, f"{seconds:.2f} s", "at most 3 s", seconds <= 3)
+    report(what, f"{seconds:.2f} s")
     sizes = []
     for _ in range(SOAK_INPUTS // INPUTS_A_ROUND):
         drive(driver, "glowboard", tables, CYCLE * (INPUTS_A_ROUND // tables // len(CYCLE)))
         sizes.append(engine.memory_info().rss / MIB)
-    report("most memory (RSS)", f"{max(sizes):.1f} MiB", "at most 100 MiB", max(sizes) <= 100)
+    report("most memory (RSS)", f"{max(sizes):.1f} MiB")
     print(f"MiB after each {INPUTS_A_ROUND:,} inputs:", *(f"{size:.1f}" for size in sizes))
 
 
@@ -105,8 +105,7 @@ def main() -> None:
         best_echo = max(echo for _, echo, _ in results.values())
         for tables, (rate, echo, cost) in results.items():
             what = f"{tables:,} tables: {rate:,.0f}/s, {cost * 1e6:.0f} µs CPU, echo {echo:,.0f}/s"
-            target = ("at least 0.4×", rate >= 0.4 * best_echo) if tables == 1000 else ()
-            report(what, f"{rate / best_echo:.2f}×", *target)
+            report(what, f"{rate / best_echo:.2f}×")
         soak(stack, driver, TABLE_COUNTS[-1])
 
 

@@ -12,7 +12,7 @@ from glowboard.protocol.state import Notice, SeatNumber
 
 
 def open_table(saved: SavedTable | None, context: Context) -> Table:
-    """A match whose game is gone is set_aside, and comes back to an idle table when it returns."""
+    """A match whose game is gone is set aside, and comes back to an idle table when it returns."""
     config = context.config
     if saved is None:
         unseated = Seat("", seats.DEFAULT_COLORS[0]), Seat("", seats.DEFAULT_COLORS[1])

@@ -1,21 +1,33 @@
 """What a game's author needs: subclass `Game`, and register it under `glowboard.games`."""
 
 from glowboard.games.conformance import BrokenGame, check_game
-from glowboard.games.game import FinishedGame, Game, GameOptions, Outcome
+from glowboard.games.game import (
+    ExtendedGame,
+    FinishedGame,
+    Game,
+    GameOptions,
+    HighlightStyle,
+    Outcome,
+    Region,
+)
 from glowboard.games.solver import Budget, OutOfTime, Solver, Verdict
 from glowboard.protocol.messages import Preset
-from glowboard.protocol.state import Piece
+from glowboard.protocol.state import Layout, Piece
 
 __all__ = [
     "BrokenGame",
     "Budget",
+    "ExtendedGame",
     "FinishedGame",
     "Game",
     "GameOptions",
+    "HighlightStyle",
+    "Layout",
     "OutOfTime",
     "Outcome",
     "Piece",
     "Preset",
+    "Region",
     "Solver",
     "Verdict",
     "check_game",

@@ -2,14 +2,14 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any, ClassVar, Generic, NamedTuple, TypeVar
+from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
 
 from glowboard.games.solver import Solver
 from glowboard.protocol.cells import cell_names
 from glowboard.protocol.messages import Preset
-from glowboard.protocol.state import Options, Piece
+from glowboard.protocol.state import Layout, Options, Piece, TimeControl
 
 Position = TypeVar("Position", bound=Hashable)
 Move = TypeVar("Move")
@@ -27,6 +27,29 @@ class Outcome(NamedTuple):
     line: tuple[int, ...] = ()
 
 
+class Region(NamedTuple):
+    """A rectangle of cells with a divider round it, perhaps owned by a `side` or tinted."""
+
+    left: int
+    top: int
+    width: int
+    height: int
+    side: int | None = None
+    rgb: str | None = None
+
+
+class HighlightStyle(NamedTuple):
+    """How displays draw one kind of highlight, and the words that they say for it."""
+
+    rgb: str = "#ffb000"
+    text: str | None = None
+    look: Literal["fill", "ring", "dot"] = "ring"
+
+
+# A side (None if neutral), a key in `pieces`, and perhaps a number to show.
+CellContent = tuple[int | None, str] | tuple[int | None, str, int] | None
+
+
 class FinishedGame(Struct, frozen=True):
     """A game from the store. `names` and `winner` are indexed by side, not by seat."""
 
@@ -38,6 +61,7 @@ class FinishedGame(Struct, frozen=True):
     moves: tuple[str, ...]
     winner: int | None
     reason: str
+    clock: TimeControl | None = None
 
 
 class Game(ABC, Generic[Position, Move]):
@@ -87,8 +111,8 @@ class Game(ABC, Generic[Position, Move]):
         """None while the game goes on."""
 
     @abstractmethod
-    def cells(self, position: Position) -> Sequence[tuple[int | None, str] | None]:
-        """For each cell None, or its side (None if neutral) and its key in `pieces`."""
+    def cells(self, position: Position) -> Sequence[CellContent]:
+        """For each cell None, or its side (None if neutral), its key in `pieces`, and any count."""
 
     @abstractmethod
     def move_text(self, move: Move) -> str:
@@ -122,4 +146,51 @@ class Game(ABC, Generic[Position, Move]):
         return cell_names(self.width, self.height)[cell]
 
 
+class Hooks(Generic[Position, Move]):
+    """What an `ExtendedGame` may add. The defaults stand in for a plain `Game`."""
+
+    rules: ClassVar[str] = ""
+    side_pieces: ClassVar[tuple[str, str] | None] = None
+    # The first release drew these words itself, so its games count on them.
+    highlight_styles: ClassVar[Mapping[str, HighlightStyle]] = {
+        "check": HighlightStyle("#ff0000", "Check", "fill")
+    }
+    reasons: ClassVar[Mapping[str, str]] = {"line": "", "full": ""}
+
+    layout: Layout | None = None
+
+    def scores(self, position: Position) -> tuple[int, int] | None:
+        """The running score by side, such as discs or boxes."""
+        return None
+
+    def status(self, position: Position) -> str | None:
+        """A few words on the position that the board does not show."""
+        return None
+
+    def regions(self, position: Position) -> Sequence[Region]:
+        return ()
+
+    def move_number(self, position: Position) -> str | None:
+        """What a move list writes before the move made here. None counts the moves from 1."""
+        return None
+
+    def read_move(self, position: Position, text: str) -> Move | None:
+        """The move that people mean by a spelling other than `move_text`."""
+        return None
+
+    def is_draw_on_time(self, position: Position, side: int) -> bool:
+        """Whether this side, having run out of time, gets a draw instead of a loss."""
+        return False
+
+
+class ExtendedGame(Game[Position, Move], Hooks[Position, Move]):
+    """A `Game` that may also use the `Hooks`. A plain `Game` keeps those names for itself."""
+
+
 AnyGame = Game[Any, Any]
+_DEFAULT_HOOKS: Hooks[Any, Any] = Hooks()
+
+
+def hooks_of(game: AnyGame) -> Hooks[Any, Any]:
+    # `ExtendedGame` is abstract, which makes a test for it several times slower.
+    return game if isinstance(game, Hooks) else _DEFAULT_HOOKS

@@ -10,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from glowboard.games.game import AnyGame, Game
+from glowboard.games.game import AnyGame, ExtendedGame, Game
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.messages import GameInfo, Preset
 from glowboard.protocol.state import Options
@@ -81,7 +81,8 @@ def describe(game: type[AnyGame]) -> GameInfo:
     _, schemas = msgspec.json.schema_components([game.options_type])
     presets = tuple(game.presets) or (Preset(game.title, {}),)
     schema = schemas[game.options_type.__name__]
-    return GameInfo(game.id, game.title, schema, presets, game.match_games)
+    rules = game.rules if issubclass(game, ExtendedGame) else ""
+    return GameInfo(game.id, game.title, schema, presets, game.match_games, rules)
 
 
 @lru_cache(maxsize=64)

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
-from glowboard.games.game import AnyGame
+from glowboard.games.game import AnyGame, hooks_of
 from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.errors import Refusal
-from glowboard.protocol.state import Board, Cell, SeatNumber, other_seat
+from glowboard.protocol.state import Board, BoardRegion, Cell, SeatNumber, other_seat
 
 
 def seat_of(side: int, first: SeatNumber) -> SeatNumber:
@@ -17,13 +17,19 @@ def seat_of(side: int, first: SeatNumber) -> SeatNumber:
 
 def board_of(game: AnyGame, position: Any, first: SeatNumber = 1) -> Board:
     cells = tuple([held and _cell(held, first) for held in game.cells(position)])
-    return Board(game.width, game.height, cells, game.checkered, game.facing, game.gravity)
+    hooks = hooks_of(game)
+    regions = [
+        BoardRegion(left, top, width, height, None if side is None else seat_of(side, first), rgb)
+        for left, top, width, height, side, rgb in hooks.regions(position)
+    ]
+    flags = game.checkered, game.facing, game.gravity
+    return Board(game.width, game.height, cells, *flags, hooks.layout, tuple(regions))
 
 
 @lru_cache(maxsize=1024)
-def _cell(held: tuple[int | None, str], first: SeatNumber) -> Cell:
-    side, piece = held
-    return Cell(None if side is None else seat_of(side, first), piece)
+def _cell(held: tuple[Any, ...], first: SeatNumber) -> Cell:
+    side, *piece_and_count = held
+    return Cell(None if side is None else seat_of(side, first), *piece_and_count)
 
 
 def find_move(game: AnyGame, position: Any, text: str) -> Any:
@@ -34,6 +40,9 @@ def find_move(game: AnyGame, position: Any, text: str) -> Any:
     for spelling in (text, text.strip().lower()):
         if spelling in moves:
             return moves[spelling]
+    meant = hooks_of(game).read_move(position, text)
+    if meant is not None and (spelling := game.move_text(meant)) in moves:
+        return moves[spelling]
     cell = cell_indices(game.width, game.height).get(text)
     taken = cell is not None and game.cells(position)[cell] is not None
     if taken and all(each in cell_indices(game.width, game.height) for each in moves):

@@ -2,21 +2,23 @@
 
 import re
 from codecs import BOM_UTF8
+from datetime import date
 from typing import Annotated, Literal, get_args
 
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
 from glowboard.protocol.errors import ErrorCode, Refusal
-from glowboard.protocol.state import Color, Level, Options, SeatNumber
+from glowboard.protocol.state import Color, Level, Options, Percent, SeatNumber, Side, TimeControl
 from glowboard.protocol.text import MAX_NAME_LENGTH, clean_name
 from glowboard.protocol.topics import ID_PATTERN, ID_RULE, is_id
 
 MAX_INPUT_BYTES = 16 * 1024
 MAX_ID_LENGTH = 64
 MAX_MATCH_GAMES = 999
+MAX_HISTORY_PAGE = 50
 
-Button = Literal["left", "right", "ok", "menu"]
+Button = Literal["left", "right", "ok", "menu", "up", "down"]
 Kind = Literal["human", "computer"]
 # The look-ahead stops Python's `$` from letting a final newline through.
 Id = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}$(?!\n)", description=ID_RULE)]
@@ -38,9 +40,18 @@ class Input(Struct, kw_only=True, omit_defaults=True, tag_field="type"):
 
 
 class Press(Input, tag="press"):
-    """One of the buttons."""
+    """One of the buttons. With a `seat`, it acts for that seat alone."""
 
     button: Button
+    seat: SeatNumber | None = None
+
+
+class Tap(Input, tag="tap"):
+    """A touch on a cell. `keys` is a keypad's width and height, by default the board's."""
+
+    cell: Word
+    keys: tuple[Side, Side] | None = None
+    seat: SeatNumber | None = None
 
 
 class Pick(Input, tag="pick"):
@@ -83,16 +94,24 @@ class NewMatch(Input, tag="new_match"):
     first: SeatNumber | None = None
     moves: tuple[Word, ...] | None = None
     players: tuple[NewPlayer, NewPlayer] | None = None
+    clock: TimeControl | UnsetType | None = UNSET
+    tournament: Id | None = None
+    pace_seconds: Annotated[float, Meta(ge=0, le=60)] | None = None
+
+
+class Rematch(Input, tag="rematch"):
+    """Play the last match again."""
 
 
 class Join(Input, tag="join"):
-    """Take a seat."""
+    """Take a seat. With `shared`, only name its player, and leave it to any controller."""
 
     seat: SeatNumber
     name: Name | None = None
     color: Color | None = None
     kind: Kind | None = None
     level: Level | None = None
+    shared: bool = False
 
     def __post_init__(self) -> None:
         self.name = self.name and clean_name(self.name)
@@ -107,7 +126,18 @@ class Undo(Input, tag="undo"):
 
 
 class Resign(Input, tag="resign"):
-    """Give up this game."""
+    """Give up this game. `reason` is a tournament's words for why a seat forfeits."""
+
+    seat: SeatNumber | None = None
+    reason: Annotated[str, Meta(max_length=200)] | None = None
+
+
+class Adjust(Input, tag="adjust"):
+    """Change the table's brightness or sound, or pause two computers."""
+
+    brightness: Percent | None = None
+    sound: bool | None = None
+    paused: bool | None = None
 
 
 class Hint(Input, tag="hint"):
@@ -121,10 +151,13 @@ class Suggest(Input, tag="suggest"):
 
 
 class PhoneCode(Input, tag="phone_code"):
-    """A gateway's answer to the `phone` menu: where to go, and the code to type there."""
+    """A gateway's answer to the `phone` menu: where to go, and the code to type there.
 
-    address: Word
-    code: Annotated[str, Meta(pattern=r"^[0-9]{6}$(?!\n)")]
+    Without a `code`, `address` says why there is none. Without either, the code is withdrawn.
+    """
+
+    address: Word | None = None
+    code: Annotated[str, Meta(pattern=r"^[0-9]{6}$(?!\n)")] | None = None
 
 
 class Sync(Input, tag="sync"):
@@ -135,21 +168,51 @@ class Stats(Input, tag="stats"):
     """Ask for this table's wins, draws and losses."""
 
 
+class History(Input, tag="history"):
+    """Ask for a page of finished games, newest first. `before` is the last `number` seen."""
+
+    player: Word | None = None
+    game: Word | None = None
+    before: int | None = None
+    limit: Annotated[int, Meta(ge=1, le=MAX_HISTORY_PAGE)] = 20
+
+
+class Replay(Input, tag="replay"):
+    """Ask for a finished game's board after `ply` moves: by default the latest game, at its end."""
+
+    number: int | None = None
+    ply: Annotated[int, Meta(ge=0)] | None = None
+    export: bool = False
+
+
+class Ranking(Input, tag="ranking"):
+    """Ask for the players, best first."""
+
+    game: Word | None = None
+    since: date | None = None
+
+
+# These read the store, and change nothing at the table.
+Query = Stats | History | Replay | Ranking
+
 AnyInput = (
     Press
+    | Tap
     | Pick
     | Point
     | Move
     | NewMatch
+    | Rematch
     | Join
     | Leave
     | Undo
     | Resign
+    | Adjust
     | Hint
     | Suggest
     | PhoneCode
     | Sync
-    | Stats
+    | Query
 )
 
 
@@ -172,6 +235,7 @@ _SEARCHED_BYTES = 512
 _ENVELOPE_FIELD = re.compile(r'"(id|guest)"\s*:\s*"([^"\\]*)"')
 
 _BARE_PRESSES = {button.encode(): Press(button) for button in BUTTONS}
+_BARE_CELL = re.compile(rb"[a-z][1-9][0-9]?")
 _decode = msgspec.json.Decoder(AnyInput).decode
 
 
@@ -192,7 +256,10 @@ def read_input(payload: bytes) -> AnyInput:
         return decoded
     if press := _BARE_PRESSES.get(payload.lower()):
         return press
-    raise UnreadableInput("bad_input", "send left, right, ok, menu or a JSON object", Input())
+    if _BARE_CELL.fullmatch(payload.lower()):
+        return Tap(payload.lower().decode())
+    message = f"send {', '.join(BUTTONS)}, a cell such as b2, or a JSON object"
+    raise UnreadableInput("bad_input", message, Input())
 
 
 def _envelope(payload: bytes) -> Input:

@@ -7,11 +7,22 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from glowboard.protocol.inputs import RequestId
-from glowboard.protocol.state import Board, Match, Options, Player, Result, SeatNumber
+from glowboard.protocol.inputs import Name, RequestId, Word
+from glowboard.protocol.state import (
+    Board,
+    Highlight,
+    Match,
+    Options,
+    Piece,
+    Player,
+    Result,
+    SeatNumber,
+    Side,
+)
 
 MAX_MESSAGE_BYTES = 2 * 1024 * 1024
 MAX_TREE_NODES = 200
+MAX_REVIEW_MOVES = 1000
 MAX_PANEL_SIDE = 128
 
 T = TypeVar("T")
@@ -28,6 +39,67 @@ class StatsRow(Struct, frozen=True):
     losses: int
 
 
+class GameSummary(Struct, frozen=True):
+    """A finished game. `names` and `winner` go by seat, and `first` began."""
+
+    number: int
+    table: str
+    finished_at: str
+    game: str
+    title: str
+    options: Options
+    names: tuple[str, str]
+    first: SeatNumber
+    result: Result
+    plies: int
+    tournament: str | None = None
+
+
+class HistoryPage(Struct, frozen=True):
+    """`more` is true if there are older games."""
+
+    games: tuple[GameSummary, ...]
+    more: bool
+
+
+class ReplayStep(Struct, frozen=True):
+    """A finished game after `ply` of its moves. `move_list` has all of them as people write them.
+
+    `export` is the game as text in `export_format`, if the game has one and it was asked for.
+    """
+
+    summary: GameSummary
+    moves: tuple[str, ...]
+    move_list: tuple[str, ...]
+    ply: int
+    sides: tuple[str, str]
+    board: Board
+    pieces: dict[str, Piece]
+    highlights: tuple[Highlight, ...]
+    points: tuple[int, int] | None = None
+    game_status: str | None = None
+    export_format: str | None = None
+    export: str | None = None
+
+
+class Standing(Struct, frozen=True):
+    """One player's line in a ranking or a tournament. A win is 1 point, and a draw a half."""
+
+    name: str
+    points: float
+    wins: int
+    draws: int
+    losses: int
+    rating: int
+
+
+class RankingPage(Struct, frozen=True):
+    """Best first. While `pending`, ratings are being worked out: ask again in a moment."""
+
+    standings: tuple[Standing, ...]
+    pending: bool = False
+
+
 class Reply(Struct, frozen=True, omit_defaults=True):
     """The answer to an input that had an `id` or was refused."""
 
@@ -38,10 +110,13 @@ class Reply(Struct, frozen=True, omit_defaults=True):
     message: str | None = None
     guest: str | None = None
     stats: tuple[StatsRow, ...] | None = None
+    history: HistoryPage | None = None
+    replay: ReplayStep | None = None
+    ranking: RankingPage | None = None
 
 
 class Event(Struct, frozen=True, omit_defaults=True):
-    """For automations: `match_started`, `moved`, `game_over` or `match_over`."""
+    """For automations: `match_started`, `moved`, `game_over`, `match_over` or `refused`."""
 
     type: str
     turn: int
@@ -58,6 +133,9 @@ class Presence(Struct, frozen=True, omit_defaults=True):
     """Whether a device or an engine is there, and what it offers.
 
     A gateway lists its `guests`, gives its `url`, and sets `phone` if it answers the Phone menu.
+    A bot gives its `name`. A controller that has only a key under each cell gives their width and
+    height as `keys`, and a display gives the `largest_board` that it can show. The organizer of a
+    tournament publishes its `standings`.
     """
 
     online: bool
@@ -71,6 +149,10 @@ class Presence(Struct, frozen=True, omit_defaults=True):
     heartbeat: Annotated[float, Meta(gt=0)] | None = None
     instance: str | None = None
     uptime: float | None = None
+    name: Name | None = None
+    keys: tuple[Side, Side] | None = None
+    largest_board: tuple[int, int] | None = None
+    standings: tuple[Standing, ...] = ()
 
 
 class Preset(Struct, frozen=True):
@@ -88,6 +170,7 @@ class GameInfo(Struct, frozen=True):
     options: dict[str, Any]
     presets: tuple[Preset, ...]
     games: int | None = None
+    rules: str = ""
 
 
 class Catalog(Struct, frozen=True):
@@ -118,31 +201,71 @@ class TextMirror(Struct, frozen=True, tag_field="kind", tag="text"):
 Mirror = PixelMirror | TextMirror
 
 
+class GameToReview(Struct, frozen=True):
+    game: Word
+    options: Options
+    moves: Annotated[tuple[Word, ...], Meta(max_length=MAX_REVIEW_MOVES)]
+
+
 class Ask(Struct, frozen=True):
-    """A request for the game tree below the position."""
+    """A request for the game tree below the position, or for the `review` of a finished game."""
 
     id: RequestId | None = None
     turn: int | None = None
     depth: Annotated[int, Meta(ge=0)] = 2
+    review: GameToReview | None = None
 
 
 class TreeNode(Struct, frozen=True):
-    """`value` is for the side to move at the root: 1, 0 or -1 if `exact`, else an estimate."""
+    """`value` is for the side to move at the root: 1, 0 or -1 if `exact`, else an estimate.
+
+    A node that is `cut` lacks some of its children. `words` is the move as people say it.
+    """
 
     move: str | None
     board: Board
     value: float
     exact: bool
     children: tuple["TreeNode", ...] = ()
+    cut: bool = False
+    words: str | None = None
+
+
+class Mistake(Struct, frozen=True):
+    """The move at index `ply` threw away a `win` or a `draw`, which `better` would have kept.
+
+    It is proven if `exact`, and otherwise an estimate. `cells` are those that `better` touches.
+    """
+
+    ply: int
+    side: int
+    lost: str
+    exact: bool
+    better: str
+    better_words: str
+    cells: tuple[str, ...]
+
+
+class Review(Struct, frozen=True):
+    """Sent again as the work goes on, until `done` moves are all `total` of them.
+
+    `proven` counts the moves whose verdict, mistake or not, is a proof.
+    """
+
+    done: int
+    total: int
+    proven: int
+    mistakes: tuple[Mistake, ...]
 
 
 class Analysis(Struct, frozen=True, omit_defaults=True):
-    """An AI's answer to an `Ask`. Without a `tree`, `error` says why."""
+    """An AI's answer to an `Ask`. Without a `tree` or a `review`, `error` says why."""
 
     id: str | None
     turn: int
     tree: TreeNode | None
     error: str | None = None
+    review: Review | None = None
 
 
 encode = msgspec.json.Encoder().encode

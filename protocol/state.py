@@ -4,11 +4,14 @@ Words that a later release may add to (`kind`, `can`, `reason`) are typed `str`,
 skips what it does not know instead of rejecting the message.
 """
 
+from string import ascii_lowercase
 from typing import Annotated, Literal, get_args
 
 from msgspec import Meta, Struct
 
-from glowboard.protocol.cells import MAX_SIDE
+from glowboard.protocol.cells import MAX_SIDE, cell_indices
+
+MAX_CLOCK_SECONDS = 86_400
 
 Phase = Literal["welcome", "setup", "playing", "game_over", "match_over"]
 Color = Literal["red", "green", "blue", "yellow", "magenta", "cyan"]
@@ -17,16 +20,21 @@ SeatNumber = Literal[1, 2]
 Options = dict[str, bool | int | float | str | None]
 Rgb = Annotated[str, Meta(pattern=r"^#[0-9a-fA-F]{6}$(?!\n)")]
 Side = Annotated[int, Meta(ge=1, le=MAX_SIDE)]
+Seconds = Annotated[float, Meta(ge=0.01, le=MAX_CLOCK_SECONDS)]
+Percent = Annotated[int, Meta(ge=1, le=100)]
 
 COLORS: tuple[Color, ...] = get_args(Color)
 LEVELS: tuple[Level, ...] = get_args(Level)
 BACK = "back"
+ANY_DEVICE, ANY_GUEST = "*", "*/*"
 
 
 class Player(Struct, frozen=True):
     """Who sits in a seat. `kind` is `human` or `computer`; a shared seat has no `device`.
 
-    `short_name` is for a display with no room for the name.
+    `short_name` is for a display with no room for the name. `score` counts games won, and `points`
+    is the game's own running score. `piece` is the key in `pieces` that stands for this side.
+    One who is `away` has gone offline or left; one who is `idle` is to move, and does not.
     """
 
     seat: SeatNumber
@@ -38,23 +46,85 @@ class Player(Struct, frozen=True):
     device: str | None
     level: str | None
     short_name: str | None = None
+    points: int | None = None
+    piece: str | None = None
+    away: bool = False
+    idle: bool = False
 
 
 class Match(Struct, frozen=True):
-    """`first` began the current game. `winner` is set in `match_over`, unless it is a tie."""
+    """`first` began the current game. `winner` is set in `match_over`, unless it is a tie.
+
+    With `pace_seconds`, a computer should take that long over a move instead of its usual pause.
+    """
 
     games: int
     number: int
     draws: int
     first: SeatNumber
     winner: SeatNumber | None = None
+    tournament: str | None = None
+    pace_seconds: float | None = None
 
 
-class Cell(Struct, frozen=True):
-    """What stands on a cell. A neutral piece has no seat."""
+class TimeControl(Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """Either `seconds` for the game, with an `increment` after each move, or `move_seconds`."""
+
+    seconds: Seconds | None = None
+    increment: Annotated[float, Meta(ge=0, le=MAX_CLOCK_SECONDS)] = 0
+    move_seconds: Seconds | None = None
+
+    def __post_init__(self) -> None:
+        if (self.seconds is None) == (self.move_seconds is None):
+            raise ValueError("a clock has either seconds or move_seconds")
+        if self.increment and self.seconds is None:
+            raise ValueError("an increment goes with seconds, not with move_seconds")
+
+    @property
+    def allowance(self) -> float:
+        """What each player's clock shows at the start."""
+        return self.seconds or self.move_seconds or 0
+
+
+class Clock(Struct, frozen=True):
+    """The seconds `left` by seat when this state was published. Count down the one `running`."""
+
+    control: TimeControl
+    left: tuple[float, float]
+    running: SeatNumber | None
+
+
+class Cell(Struct, frozen=True, omit_defaults=True):
+    """What stands on a cell. A neutral piece has no seat. `count` is a number to show on it."""
 
     seat: SeatNumber | None
     piece: str
+    count: int | None = None
+
+
+class Layout(Struct, frozen=True, omit_defaults=True):
+    """How a board differs from a plain grid. Rows, columns and cells count from 0 at the top left.
+
+    A cell in a thin row or column is drawn as a line, and in both as a dot. `absent` cells are not
+    part of the board. Labels replace the usual letters and numbers; "" leaves one out.
+    """
+
+    thin_rows: tuple[int, ...] = ()
+    thin_columns: tuple[int, ...] = ()
+    absent: tuple[int, ...] = ()
+    column_labels: tuple[str, ...] = ()
+    row_labels: tuple[str, ...] = ()
+
+
+class BoardRegion(Struct, frozen=True, omit_defaults=True):
+    """A rectangle of cells with a divider round it, perhaps owned by a `seat` or tinted."""
+
+    left: Annotated[int, Meta(ge=0)]
+    top: Annotated[int, Meta(ge=0)]
+    width: Side
+    height: Side
+    seat: SeatNumber | None = None
+    rgb: Rgb | None = None
 
 
 class Board(Struct, frozen=True):
@@ -66,10 +136,42 @@ class Board(Struct, frozen=True):
     checkered: bool = False
     facing: bool = False
     gravity: bool = False
+    layout: Layout | None = None
+    regions: tuple[BoardRegion, ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.cells) != self.width * self.height:
             raise ValueError(f"a {self.width}x{self.height} board has {len(self.cells)} cells")
+        for region in self.regions:
+            if region.left + region.width > self.width or region.top + region.height > self.height:
+                raise ValueError("a region must lie within the board")
+        if layout := self.layout:
+            for indices, count in (
+                (layout.thin_rows, self.height),
+                (layout.thin_columns, self.width),
+                (layout.absent, len(self.cells)),
+            ):
+                if indices and not 0 <= min(indices) <= max(indices) < count:
+                    raise ValueError("a layout's rows, columns and cells must be on the board")
+            columns, rows = len(layout.column_labels), len(layout.row_labels)
+            if columns not in (0, self.width) or rows not in (0, self.height):
+                raise ValueError("a layout labels every column or none, and every row or none")
+
+    def labels(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """What to write beside the columns, from the left, and the rows, from the top."""
+        layout = self.layout or Layout()
+        return (
+            layout.column_labels or tuple(ascii_lowercase[: self.width]),
+            layout.row_labels or tuple(str(rank) for rank in range(self.height, 0, -1)),
+        )
+
+    def label(self, pick: str) -> str:
+        """A cell as the board labels it. A word is its own label."""
+        index = cell_indices(self.width, self.height).get(pick)
+        if index is None or self.layout is None:
+            return pick
+        columns, rows = self.labels()
+        return columns[index % self.width] + rows[index // self.width] or pick
 
 
 class Piece(Struct, frozen=True, omit_defaults=True):
@@ -86,20 +188,29 @@ class Piece(Struct, frozen=True, omit_defaults=True):
 
 
 class Highlight(Struct, frozen=True, omit_defaults=True):
-    """A marked cell. `kind` is `last_move`, `win`, `hint` or `check`."""
+    """A marked cell. `kind` is `last_move`, `win`, `hint`, or a word of the game's own.
+
+    One of the game's own has a `look` (`fill`, `ring` or `dot`), an `rgb`, and perhaps `text`.
+    """
 
     cell: str
     kind: str
     seat: SeatNumber | None = None
     rgb: Rgb | None = None
+    look: str | None = None
+    text: str | None = None
 
 
 class Result(Struct, frozen=True):
-    """How a game ended. `line` holds every cell of every completed line."""
+    """How a game ended. `line` holds every cell of every completed line.
+
+    `reason` is for programs. `text` says it in words, unless the board speaks for itself.
+    """
 
     winner: SeatNumber | None
     reason: str
     line: tuple[str, ...] = ()
+    text: str | None = None
 
 
 class Menu(Struct, frozen=True):
@@ -108,7 +219,7 @@ class Menu(Struct, frozen=True):
     `details` is empty, or holds a few words for each item, such as its present value. `kind` is
     `welcome`, `option`, `color` (which `seat` is choosing), `pause`, `confirm`, `wake` or `phone`.
     `id` and `ids` name the menu and its items for programs: words may change, ids do not.
-    One with an `owner` answers only that sender and the table's own controls.
+    `owner` opened it in a match. The items in `controls_only` are for the table's own controls.
     """
 
     title: str
@@ -120,6 +231,7 @@ class Menu(Struct, frozen=True):
     owner: str | None = None
     id: str = ""
     ids: tuple[str, ...] = ()
+    controls_only: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
         count = len(self.items)
@@ -128,10 +240,24 @@ class Menu(Struct, frozen=True):
 
 
 class Notice(Struct, frozen=True):
-    """Trouble that displays should show. `kind` is `computer_away`, `storage` or `game`."""
+    """What displays should show. `kind` is `computer_away`, `storage`, `game` or `shutdown`."""
 
     kind: str
     text: str
+
+
+class Rights(Struct, frozen=True, omit_defaults=True):
+    """What one sender may do now.
+
+    `plays` and `joins` are the seats that it may move for and sit at. `resigns` is the seat that
+    its `resign` gives up, and `forfeits` a seat that has stopped playing, which it may resign.
+    """
+
+    can: tuple[str, ...] = ()
+    plays: tuple[SeatNumber, ...] = ()
+    joins: tuple[SeatNumber, ...] = ()
+    resigns: SeatNumber | None = None
+    forfeits: SeatNumber | None = None
 
 
 class State(Struct, frozen=True, kw_only=True):
@@ -167,6 +293,13 @@ class State(Struct, frozen=True, kw_only=True):
     notice: Notice | None = None
     status: str
     status_id: str = ""
+    game_status: str | None = None
+    recent_moves: tuple[str, ...] = ()
+    clock: Clock | None = None
+    paused: bool = False
+    rights: dict[str, Rights] = {}
+    brightness: Percent = 100
+    sound: bool = True
 
     def player(self, seat: SeatNumber) -> Player:
         return self.players[seat - 1]

@@ -27,7 +27,11 @@ def run(arguments: argparse.Namespace) -> int:
         "broker": settings.broker,
         "engine": settings.engine,
         "tables": {
-            name: {**masked(config.settings), "controls": sorted(config.controls)}
+            name: {
+                **masked(config.settings),
+                "games": config.match_setup.games,
+                "controls": sorted(config.controls),
+            }
             for name, config in settings.table_configs().items()
         },
         "devices": {

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar
 
 from msgspec import Meta
 
-from glowboard.games import Game, GameOptions, Outcome, Piece, Solver
+from glowboard.games import ExtendedGame, GameOptions, Layout, Outcome, Piece, Solver
 from glowboard.games.connect4.bitboard import Bitboard, Discs, as_value
 from glowboard.games.lines import bits
 
@@ -30,7 +30,7 @@ class Size(GameOptions, frozen=True):
     height: Annotated[Length, Meta(title="Height")] = 6
 
 
-class ConnectFour(Game[Discs, int]):
+class ConnectFour(ExtendedGame[Discs, int]):
     id = "connect4"
     title = "Connect Four"
     sides = ("Discs", "Rings")
@@ -44,6 +44,8 @@ class ConnectFour(Game[Discs, int]):
     def __init__(self, options: Size) -> None:
         super().__init__(options)
         self.width, self.height = options.width, options.height
+        columns = tuple(str(column + 1) for column in range(self.width))
+        self.layout = Layout(column_labels=columns, row_labels=("",) * self.height)
         self.bitboard = Bitboard(self.width, self.height)
 
     def start(self) -> Discs:

@@ -33,6 +33,8 @@ class ClickRules(Struct, frozen=True):
     right: ClickRule | None = None
     ok: ClickRule | None = None
     menu: ClickRule | None = None
+    up: ClickRule | None = None
+    down: ClickRule | None = None
 
     def given(self) -> dict[Button, ClickRule]:
         return {button: rule for button in BUTTONS if (rule := getattr(self, button))}

@@ -35,7 +35,7 @@ def read_keys(typed: bytes) -> tuple[list[str], bytes]:
 def input_for(key: str, state: State) -> Press | Point:
     """Up and down move by row on the board, and are left and right anywhere else."""
     for button in BUTTONS:
-        if key == button:
+        if key == button and key not in ("up", "down"):
             return Press(button, turn=state.turn)
     target = _next_row(state, -1 if key == "up" else 1)
     if target is None:

@@ -13,10 +13,11 @@ from glowboard.engine.table.match import SavedTable
 from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.table import Step, Table
 from glowboard.engine.table.timers import next_due, tick
-from glowboard.engine.table.view import events_of, state_of
+from glowboard.engine.table.view import differs, events_of, state_of
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import Refusal
-from glowboard.protocol.messages import Reply, encode
+from glowboard.protocol.inputs import Press, Tap
+from glowboard.protocol.messages import Event, Reply, encode
 from glowboard.protocol.state import Notice, State
 from glowboard.protocol.text import plain
 from glowboard.protocol.topics import Topics
@@ -52,6 +53,7 @@ class Batch:
         self.to_save: dict[str, SavedTable] = {}
         self.finished: list[FinishedMatch] = []
         self.messages: list[Message] = []
+        self.shuts_down = False
         self._before = served
         self._context_of = context_of
         self._topics = topics
@@ -67,6 +69,11 @@ class Batch:
         if refusal is not None:
             if refusal.code in _NOTICE_KINDS:
                 self._publish_notice(name, refusal, force_publish=True)
+            elif isinstance(content, Press | Tap) and content.guest is None:
+                # A buzzer cannot read the replies to the buttons.
+                table = self._current(name).table
+                event = Event("refused", table.turn, table.match.game)
+                self.messages.append(Message(self._topics.events(name), encode(event)))
             reply = refused(request, refusal)
         elif envelope.id is not None:
             reply = Reply(envelope.id, True, self._current(name).state.seq, guest=envelope.guest)
@@ -92,7 +99,10 @@ class Batch:
             must_store = saved != table.saved
             if must_store and self._disk_fault:
                 raise Refusal("storage", f"Not saved: {self._disk_fault}")
-            events = [Message(self._topics.events(name), encode(each)) for each in events_of(step)]
+            events = [
+                Message(self._topics.events(name), encode(each))
+                for each in events_of(step, context)
+            ]
             self._update(name, step.table, context, force_publish)
         except Refusal as refusal:
             return refusal
@@ -102,6 +112,7 @@ class Batch:
             failure.__cause__ = error
             return failure
         self.messages += events
+        self.shuts_down |= step.shuts_down
         if must_store:
             self.to_save[name] = saved
         if step.finished:
@@ -111,10 +122,10 @@ class Batch:
     def _update(self, name: str, table: Table, context: Context, force_publish: bool) -> None:
         published = self._current(name).state
         state = state_of(table, context, published.engine, published.seq + 1)
-        if force_publish or replace(state, seq=published.seq) != published:
+        if force_publish or differs(state, published):
             self.messages.append(Message(self._topics.state(name), encode(state), True))
             published = state
-        self.served[name] = ServedTable(table, published, next_due(table, context.config.settings))
+        self.served[name] = ServedTable(table, published, next_due(table, context))
 
     def _publish_notice(self, name: str, refusal: Refusal, force_publish: bool) -> None:
         """Put a fault in the state, because people who play with buttons see no replies."""

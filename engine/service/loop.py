@@ -110,18 +110,18 @@ class Service:
             ticks.update(presence.tables)
         ticks.update(self._tables.due(now))
         if changed:
-            ticks.update(self._tables.with_computer_on(changed))
+            ticks.update(self._tables.played_by(changed))
         return ticks
 
     def _on_connect(self) -> None:
         now = time.monotonic()
         self._tables.roster.expect_heartbeats(now)
         self._announcer.expect_echo(now)
-        self._publish_everything(now)
+        self._publish_everything(now, after_outage=True)
         log.info("serving %s on %s", self._table_names, self._link.address)
 
-    def _publish_everything(self, now: float) -> None:
-        self._publish([self._presence(now), self._catalog, *self._tables.states()])
+    def _publish_everything(self, now: float, after_outage: bool = False) -> None:
+        self._publish([self._presence(now), self._catalog, *self._tables.states(now, after_outage)])
 
     def _presence(self, now: float) -> Message:
         return Message(self._announcer.topic, self._announcer.beat(now), True)

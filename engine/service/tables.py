@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from glowboard.engine.service.admission import Request
 from glowboard.engine.service.batch import Batch, ServedTable, refused
 from glowboard.engine.store.writer import StorageError, Store
+from glowboard.engine.table import clocks
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.restore import open_table
@@ -43,7 +44,7 @@ class Tables:
         self._topics = topics
         self._served: dict[str, ServedTable] = {}
         changed = {}
-        for name, config in configs.items():
+        for name in configs:
             context, record = self._context(now, name), store.records.pop(name, None)
             table = open_table(record, context)
             if table.notice:
@@ -51,7 +52,7 @@ class Tables:
             if table.saved != record:
                 changed[name] = table.saved
             state = state_of(table, context, engine_id, seq=0)
-            self._served[name] = ServedTable(table, state, next_due(table, config.settings))
+            self._served[name] = ServedTable(table, state, next_due(table, context))
         try:
             if changed:
                 store.save(changed)
@@ -61,25 +62,28 @@ class Tables:
     def __contains__(self, table: str) -> bool:
         return table in self._served
 
-    def states(self) -> list[Message]:
-        """Every table's state, to publish again."""
+    def states(self, now: float, restarts_turn: bool) -> list[Message]:
+        """Every table's state, to publish again. After an outage, nobody pays for its time."""
         messages = []
-        for name, served in self._served.items():
-            state = replace(served.state, seq=served.state.seq + 1)
-            self._served[name] = served._replace(state=state)
+        for name, (table, published, _) in self._served.items():
+            context = self._context(now, name)
+            if restarts_turn and table.match.phase == "playing":
+                table = replace(table, turn_at=now)
+            state = replace(published, seq=published.seq + 1, clock=clocks.shown(table, now))
+            self._served[name] = ServedTable(table, state, next_due(table, context))
             messages.append(Message(self._topics.state(name), encode(state), True))
         return messages
 
     def due(self, now: float) -> list[str]:
         return [name for name, served in self._served.items() if served.due <= now]
 
-    def with_computer_on(self, devices: Collection[str]) -> list[str]:
-        """The tables at which one of these devices plays a computer seat."""
+    def played_by(self, devices: Collection[str]) -> list[str]:
+        """The tables at which one of these devices, or a guest of one, has a part in the match."""
         return [
             name
-            for name, served in self._served.items()
-            for seat in served.table.match.seats
-            if seat.device in devices and seat.is_computer
+            for name, (table, _, _) in self._served.items()
+            for sender in (*(seat.sender for seat in table.match.seats), table.match.organizer)
+            if sender and sender.partition("/")[0] in devices
         ]
 
     def serve(self, requests: Iterable[Request], ticks: Iterable[str], now: float) -> list[Message]:

@@ -4,52 +4,11 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
+from glowboard.engine.store.migrations import MIGRATIONS
 from glowboard.protocol.errors import UserError
 
 FILE_NAME = "glowboard.sqlite3"
 APPLICATION_ID = 0x476C6F77  # "Glow"
-
-# Script n takes a file from format n to n + 1. Released scripts never change.
-MIGRATIONS = (
-    """
-    CREATE TABLE tables (name TEXT PRIMARY KEY, record TEXT NOT NULL);
-    CREATE TABLE games (
-        id INTEGER PRIMARY KEY,
-        table_name TEXT NOT NULL,
-        turn INTEGER NOT NULL,
-        finished_at TEXT NOT NULL,
-        game TEXT NOT NULL,
-        options TEXT NOT NULL,
-        moves TEXT NOT NULL,
-        player1 TEXT NOT NULL,
-        player2 TEXT NOT NULL,
-        first_seat INTEGER NOT NULL,
-        winner INTEGER,
-        reason TEXT NOT NULL,
-        UNIQUE (table_name, turn)
-    );
-    CREATE TABLE tallies (
-        table_name TEXT NOT NULL,
-        name TEXT NOT NULL,
-        game TEXT NOT NULL,
-        wins INTEGER NOT NULL,
-        draws INTEGER NOT NULL,
-        losses INTEGER NOT NULL,
-        PRIMARY KEY (table_name, name, game)
-    ) WITHOUT ROWID;
-    CREATE TRIGGER tally AFTER INSERT ON games BEGIN
-        INSERT INTO tallies VALUES
-            (new.table_name, new.player1, new.game,
-             new.winner IS 1, new.winner IS NULL, new.winner IS 2),
-            (new.table_name, new.player2, new.game,
-             new.winner IS 2, new.winner IS NULL, new.winner IS 1)
-        ON CONFLICT (table_name, name, game) DO UPDATE SET
-            wins = wins + excluded.wins,
-            draws = draws + excluded.draws,
-            losses = losses + excluded.losses;
-    END;
-    """,
-)
 
 
 def damaged(path: Path, cause: object) -> UserError:
@@ -88,15 +47,25 @@ def open_for_writing(path: Path) -> sqlite3.Connection:
         connection.execute("PRAGMA journal_mode = WAL")
         connection.execute("PRAGMA synchronous = FULL")
         version = _checked_version(connection, path)
-        for number, script in enumerate(MIGRATIONS[version:], start=version + 1):
-            connection.executescript(
-                f"BEGIN; {script} PRAGMA application_id = {APPLICATION_ID};"
-                f"PRAGMA user_version = {number}; COMMIT;"
-            )
+        if version < len(MIGRATIONS):
+            _migrate(connection, path, version)
     except BaseException:
         connection.close()
         raise
     return connection
+
+
+def _migrate(connection: sqlite3.Connection, path: Path, version: int) -> None:
+    """All or nothing, after saving a copy that the older release can still open."""
+    if version:
+        with closing(sqlite3.connect(path.with_suffix(f".format-{version}.sqlite3"))) as copy:
+            connection.backup(copy)
+    connection.execute("BEGIN")
+    for step in MIGRATIONS[version:]:
+        step(connection)
+    connection.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+    connection.execute(f"PRAGMA user_version = {len(MIGRATIONS)}")
+    connection.execute("COMMIT")
 
 
 def _checked_version(connection: sqlite3.Connection, path: Path) -> int:

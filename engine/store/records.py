@@ -1,10 +1,10 @@
 """What the file holds for a table.
 
 These types import nothing from the protocol or the table, so a change there cannot change the
-file. A change here is a new format, and needs a migration in `database.py`.
+file. A change here is a new format, and needs a migration in `migrations.py`.
 """
 
-from msgspec import Struct, field
+from msgspec import Struct
 
 Options = dict[str, bool | int | float | str | None]
 
@@ -17,21 +17,41 @@ class SeatRecord(Struct, frozen=True, omit_defaults=True):
     level: str | None = None
     score: int = 0
     assigned: bool = False
+    named: bool = False
+    played_by: str | None = None
+    left: bool = False
+    took_over_from: "SeatRecord | None" = None
+    seconds_left: float = 0.0
 
 
 class ResultRecord(Struct, frozen=True):
     winner: int | None
     reason: str
     line: tuple[str, ...] = ()
+    text: str | None = None
 
 
-class SetupRecord(Struct, frozen=True):
+class ClockRecord(Struct, frozen=True, omit_defaults=True):
+    seconds: float | None = None
+    increment: float = 0.0
+    move_seconds: float | None = None
+
+
+class SeatChoiceRecord(Struct, frozen=True, omit_defaults=True):
+    kind: str = "human"
+    name: str | None = None
+    level: str | None = None
+    device: str | None = None
+
+
+class SetupRecord(Struct, frozen=True, omit_defaults=True):
     game: str
     options: Options
     games: int
     first: int
-    computers: tuple[int, ...]
+    players: tuple[SeatChoiceRecord, SeatChoiceRecord]
     level: str
+    clock: ClockRecord | None = None
 
 
 class MatchRecord(Struct, frozen=True, omit_defaults=True):
@@ -46,11 +66,24 @@ class MatchRecord(Struct, frozen=True, omit_defaults=True):
     moves: tuple[str, ...] = ()
     result: ResultRecord | None = None
     choosing: int | None = None
+    clock: ClockRecord | None = None
+    times: tuple[float, ...] = ()
+    paused: bool = False
+    tournament: str | None = None
+    organizer: str | None = None
+    pace_seconds: float | None = None
+
+
+class PreferencesRecord(Struct, frozen=True, omit_defaults=True):
+    brightness: int = 100
+    sound: bool = True
+    recent_names: tuple[str, ...] = ()
 
 
 class TableRecord(Struct, frozen=True, omit_defaults=True):
     turn: int
     match: MatchRecord
-    match_setup: SetupRecord = field(name="choices")
-    configured_setup: SetupRecord = field(name="configured")
-    set_aside: tuple[MatchRecord, ...] = field(name="shelved", default=())
+    match_setup: SetupRecord
+    configured_setup: SetupRecord
+    set_aside: tuple[MatchRecord, ...] = ()
+    preferences: PreferencesRecord = PreferencesRecord()

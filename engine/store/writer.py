@@ -13,7 +13,7 @@ import msgspec
 
 from glowboard.engine.store import database, history
 from glowboard.engine.store.records import TableRecord
-from glowboard.engine.table.match import SavedTable, Seat, TableMatch
+from glowboard.engine.table.match import SavedTable, TableMatch
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import StatsRow, encode
 
@@ -59,7 +59,7 @@ class Store:
         self, records: Mapping[str, SavedTable], finished: Sequence[FinishedMatch] = ()
     ) -> None:
         """Commit all of it or none of it."""
-        rows = [(name, _encoded(saved)) for name, saved in records.items()]
+        rows = [(name, encode_table(saved)) for name, saved in records.items()]
         try:
             connection = self._connect()
             if len(rows) == 1 and not finished:
@@ -140,17 +140,18 @@ def _read_records(path: Path) -> dict[str, SavedTable]:
             report = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
             if report != "ok":
                 raise database.damaged(path, report.splitlines()[-1])
+        with closing(database.open_for_writing(path)) as connection:
             rows = connection.execute("SELECT name, record FROM tables")
-            return {name: _decoded(record) for name, record in rows}
+            return {name: decode_table(record) for name, record in rows}
     except (sqlite3.Error, msgspec.MsgspecError) as error:
         raise database.damaged(path, error) from None
 
 
-def _encoded(saved: SavedTable) -> str:
+def encode_table(saved: SavedTable) -> str:
     return encode(msgspec.convert(saved, TableRecord, from_attributes=True)).decode()
 
 
-def _decoded(text: str) -> SavedTable:
+def decode_table(text: str) -> SavedTable:
     record = msgspec.json.decode(text, type=TableRecord)
     return msgspec.convert(record, SavedTable, from_attributes=True)
 
@@ -165,13 +166,8 @@ def _game_row(game: FinishedMatch) -> tuple[object, ...]:
         match.game,
         encode(match.options).decode(),
         encode(match.moves).decode(),
-        *map(_player, match.seats),
+        *(seat.recorded_name for seat in match.seats),
         match.first,
         match.result.winner,
         match.result.reason,
     )
-
-
-def _player(seat: Seat) -> str:
-    """A computer's levels are kept apart, as if each were a player."""
-    return f"{seat.name} ({seat.level})" if seat.is_computer else seat.name

@@ -1,5 +1,6 @@
 """What a table may know of the world outside it."""
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from glowboard.engine.table.settings import TableConfig
@@ -15,23 +16,18 @@ class Context(NamedTuple):
     library: Library
     roster: Roster
     now: float
+    can_shut_down: bool = False
 
     def is_control(self, sender: str) -> bool:
         return sender in self.config.controls
 
-    def ais(self, game: str) -> dict[str, Presence]:
-        """The online AIs that offer the game at this table."""
-        return {
-            device: presence
-            for device, presence in self.roster.serving(self.config.table)
-            if presence.role == "ai" and game in presence.games
-        }
-
-    def find_ai(self, game: str, level: str | None = None) -> str | None:
-        """One of them, by preference one that offers the level."""
-        ais = self.ais(game)
-        return min(ais, key=lambda device: level not in ais[device].levels, default=None)
+    def devices(self) -> Iterator[tuple[str, Presence]]:
+        """The online devices that serve this table."""
+        return self.roster.serving(self.config.table)
 
     def phone_gateways(self) -> list[str]:
-        serving = self.roster.serving(self.config.table)
-        return [device for device, presence in serving if presence.phone]
+        return [device for device, presence in self.devices() if presence.phone]
+
+
+def is_guest(sender: str) -> bool:
+    return "/" in sender

@@ -6,12 +6,14 @@ from typing import Any, NamedTuple
 
 from msgspec import Struct
 
-from glowboard.games.game import AnyGame
+from glowboard.games.game import AnyGame, HighlightStyle, hooks_of
 from glowboard.games.library import Library
 from glowboard.games.notation import board_of, find_move, seat_of
 from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import BACK, Board, Highlight, Options, Piece, Result, SeatNumber
+
+RECENT_MOVES = 6
 
 Picks = tuple[str, ...]
 
@@ -20,6 +22,7 @@ class Ply(NamedTuple):
     """A position and how it came about, linked to the one `before` so that undo replays nothing.
 
     `mover` is the side that made the last move, and `latest` holds the cells of each side's.
+    `recent` holds the last few moves as a move list writes them.
     """
 
     position: Any
@@ -27,6 +30,8 @@ class Ply(NamedTuple):
     mover: int = 0
     latest: tuple[Picks, Picks] = ((), ())
     last_move: str | None = None
+    number: int = 0
+    recent: tuple[str, ...] = ()
 
 
 class GamePosition(Struct, frozen=True):
@@ -43,6 +48,10 @@ class GamePosition(Struct, frozen=True):
     board: Board
     pieces: dict[str, Piece]
     highlights: tuple[Highlight, ...]
+    sides: tuple[str, str]
+    side_pieces: tuple[str, str] | None
+    scores: tuple[int, int] | None
+    status: str | None
 
     def movers(self) -> Iterator[SeatNumber]:
         """The seat that made each move, the latest first."""
@@ -58,6 +67,16 @@ class GamePosition(Struct, frozen=True):
         with _reporting_faults(self.game.id):
             return _position_at(self.game, self.first, ply)
 
+    def begun_by(self, first: SeatNumber) -> "GamePosition":
+        """The same position, with the sides given to other seats."""
+        with _reporting_faults(self.game.id):
+            return _position_at(self.game, first, self.ply)
+
+    def is_draw_on_time(self) -> bool:
+        with _reporting_faults(self.game.id):
+            side = int(self.to_move != self.first)
+            return hooks_of(self.game).is_draw_on_time(self.ply.position, side)
+
     def choices(self, picked: Picks) -> Picks:
         if not picked:
             return self.first_picks
@@ -70,6 +89,9 @@ class GamePosition(Struct, frozen=True):
         index = cell_indices(self.board.width, self.board.height).get(pick)
         if index is None:
             return f"'{pick}' is not one of the choices"
+        board = self.board
+        if board.gravity and all(board.cells[index % board.width :: board.width]):
+            return f"column {board.labels()[0][index % board.width]} is full"
         places_pieces = all(len(path) == 1 for path in self.paths)
         taken = places_pieces and self.board.cells[index] is not None
         return f"{pick} is taken" if taken else f"{pick} cannot be played now"
@@ -123,17 +145,21 @@ def _extend(game: AnyGame, ply: Ply, move: Any) -> Ply:
     position = ply.position
     side = game.to_move(position)
     cells = _cells_among(game, game.picks(position, move))
+    words = game.describe_move(position, move)
+    number = hooks_of(game).move_number(position) or f"{ply.number + 1}."
     return Ply(
         game.play(position, move),
         ply,
         side,
         (ply.latest[0], cells) if side else (cells, ply.latest[1]),
-        game.describe_move(position, move),
+        words,
+        ply.number + 1,
+        (*ply.recent[1 - RECENT_MOVES :], f"{number} {words}"),
     )
 
 
 def _position_at(game: AnyGame, first: SeatNumber, ply: Ply) -> GamePosition:
-    position = ply.position
+    position, hooks = ply.position, hooks_of(game)
     outcome = game.outcome(position)
     result, moves = None, {}
     if outcome is None:
@@ -142,7 +168,8 @@ def _position_at(game: AnyGame, first: SeatNumber, ply: Ply) -> GamePosition:
             raise ValueError("the game has no outcome, yet no legal move")
     else:
         winner = None if outcome.winner is None else seat_of(outcome.winner, first)
-        result = Result(winner, outcome.reason, tuple(map(game.cell_name, outcome.line)))
+        words = hooks.reasons.get(outcome.reason, _as_words(outcome.reason)) or None
+        result = Result(winner, outcome.reason, tuple(map(game.cell_name, outcome.line)), words)
     paths = {tuple(game.picks(position, move)): text for text, move in moves.items()}
     board = board_of(game, position, first)
     return GamePosition(
@@ -157,6 +184,10 @@ def _position_at(game: AnyGame, first: SeatNumber, ply: Ply) -> GamePosition:
         board=board,
         pieces=_pieces(game, board),
         highlights=_highlights(game, first, ply, result),
+        sides=game.sides,
+        side_pieces=hooks.side_pieces,
+        scores=hooks.scores(position),
+        status=hooks.status(position),
     )
 
 
@@ -170,10 +201,16 @@ def _highlights(
         for side in (1 - ply.mover, ply.mover)
         for cell in ply.latest[side]
     ]
-    marks += [Highlight(game.cell_name(at), kind) for at, kind in game.highlights(ply.position)]
+    for cell, kind in game.highlights(ply.position):
+        style = hooks_of(game).highlight_styles.get(kind) or HighlightStyle(text=_as_words(kind))
+        marks.append(Highlight(game.cell_name(cell), kind, None, style.rgb, style.look, style.text))
     if result:
         marks += [Highlight(cell, "win", result.winner) for cell in result.line]
     return tuple(marks)
+
+
+def _as_words(word: str) -> str:
+    return word.replace("_", " ").capitalize()
 
 
 def _pieces(game: AnyGame, board: Board) -> dict[str, Piece]:

@@ -3,20 +3,24 @@
 from msgspec import UNSET
 from msgspec.structs import replace
 
-from glowboard.engine.table import seats
+from glowboard.engine.table import computers, seats
+from glowboard.engine.table.attendance import attendance
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.game_adapter import set_up
-from glowboard.engine.table.match import Seat, TableMatch
+from glowboard.engine.table.match import SEATS, Seat, TableMatch
 from glowboard.engine.table.phases import start_match
+from glowboard.engine.table.rights import require_manager
 from glowboard.engine.table.table import Step, Table
 from glowboard.games.library import options_of
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import NewMatch, NewPlayer
-from glowboard.protocol.state import SeatNumber
+from glowboard.protocol.state import SeatNumber, other_seat
+
+Players = tuple[NewPlayer, NewPlayer]
 
 
 def new_match(table: Table, request: NewMatch, sender: str, context: Context) -> Step:
-    seats.require_manager(table.match, sender, context)
+    require_manager(table, sender, context)
     settings = context.config.settings
     game = settings.game if request.game is None else request.game
     options = request.options
@@ -31,20 +35,25 @@ def new_match(table: Table, request: NewMatch, sender: str, context: Context) ->
         seats=_line_up(table, request.players or (NewPlayer(), NewPlayer()), sender, context),
         game=game,
         options=options_of(position.game),
-        games=request.games or settings.games,
+        games=request.games or context.config.match_length(type(position.game)),
         first=first,
         moves=moves,
+        clock=settings.clock if request.clock is UNSET else request.clock,
+        tournament=request.tournament,
+        organizer=request.tournament and sender,
+        pace_seconds=request.pace_seconds,
     )
-    return start_match(table, seats.require_ais(match, context), position, context)
+    step = start_match(table, match, position, context)
+    return step._replace(table=seats.note_names(step.table))
 
 
-def _line_up(
-    table: Table, players: tuple[NewPlayer, NewPlayer], sender: str, context: Context
-) -> tuple[Seat, Seat]:
+def _line_up(table: Table, players: Players, sender: str, context: Context) -> tuple[Seat, Seat]:
+    table, players = _making_way_for_computer(table, players, sender)
     one = _seat(table, 1, players[0], sender, context)
     two = _seat(table, 2, players[1], sender, context)
     if one.device and one.device == two.device and not (one.is_computer and two.is_computer):
         raise Refusal("bad_input", f"{one.device} cannot hold both seats: only an AI may")
+    two = seats.named_apart(two, one)
     if one.color != two.color:
         return one, two
     # A colour that was asked for outranks a seated person's, which outranks a default.
@@ -55,6 +64,19 @@ def _line_up(
     return one, replace(two, color=seats.free_color(one.color))
 
 
+def _making_way_for_computer(table: Table, players: Players, sender: str) -> tuple[Table, Players]:
+    """Someone who gives their own seat to the computer moves to the other, if that is open."""
+    for number in SEATS:
+        own, other = table.match.seat(number), table.match.seat(other_seat(number))
+        wanted = players[2 - number]
+        gives_way = players[number - 1].kind == "computer" and own.device == sender
+        is_open = wanted.kind != "computer" and wanted.device is UNSET and not wanted.name
+        if gives_way and is_open and own.is_held_by_person and not other.is_held_by_person:
+            match = table.match.with_seat(number, other).with_seat(other_seat(number), own)
+            return replace(table, match=match), players
+    return table, players
+
+
 def _seat(
     table: Table, number: SeatNumber, player: NewPlayer, sender: str, context: Context
 ) -> Seat:
@@ -62,14 +84,15 @@ def _seat(
     if old.is_held_by_person:
         if player.kind != "computer" and player.device in (UNSET, old.device):
             name, color = player.name or old.name, player.color or old.color
-            return replace(old, name=name, color=color, score=0)
+            return Seat(name, color, device=old.device, named=old.named or bool(player.name))
         entitled = context.is_control(sender) or old.device == sender
-        if not entitled and not seats.has_lapsed(table, number, context):
+        if not entitled and not attendance(table, number, context).lapsed:
             raise Refusal("seat_taken", f"{old.name} has seat {number}")
     color = player.color or seats.DEFAULT_COLORS[number - 1]
     device = None if player.device is UNSET else player.device
-    by_default = number in context.config.match_setup.computers and device is None
-    if player.kind == "computer" or (player.kind is None and by_default):
-        seat = seats.computer_seat(color, player.level or context.config.settings.level)
-        return replace(seat, name=player.name or seat.name, device=device, assigned=not device)
-    return Seat(player.name or context.config.name(number), color, device=device)
+    default = context.config.match_setup.players[number - 1].kind if device is None else "human"
+    if (player.kind or default) == "computer":
+        level = player.level or context.config.settings.level
+        return computers.computer_seat(color, level, device, player.name, context)
+    name = player.name or context.config.name(number)
+    return Seat(name, color, device=device, named=bool(player.name))

@@ -2,24 +2,57 @@
 
 from msgspec.structs import replace
 
-from glowboard.engine.table import seats
-from glowboard.engine.table.context import Context
-from glowboard.engine.table.match import SEATS, Seat
+from glowboard.engine.table import clocks, computers, seats
+from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.phases import end_game
+from glowboard.engine.table.rights import for_players_only, moves_to_undo, rights_of
 from glowboard.engine.table.table import Step, SuggestedMove, Table
+from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.errors import Refusal
+from glowboard.protocol.inputs import Button
 from glowboard.protocol.messages import Event
 from glowboard.protocol.state import BACK, Result, SeatNumber, other_seat
+from glowboard.protocol.text import plain
 
 
-def step_cursor(table: Table, steps: int, sender: str, context: Context) -> Table:
-    table = _claim_turn(table, sender, context)
-    count = len(table.position.choices(table.picked))
-    return replace(table, cursor=(table.cursor + steps) % count)
+def require_turn(
+    table: Table, sender: str, context: Context, seat: SeatNumber | None = None
+) -> None:
+    """Call before a step, pick or move. `seat` is the one that the input is bound to."""
+    _require_playing(table, context)
+    number = table.position.to_move
+    mover = table.match.seat(number)
+    # The holder and the one who has been playing a seat keep it, which spares working out rights.
+    is_mover = mover.sender == sender and table.match.seat(other_seat(number)).device != sender
+    if seat not in (None, number) or not (
+        is_mover or "move" in rights_of(table, sender, context).can
+    ):
+        if seat is None and mover.is_shared and mover.played_by is None and is_guest(sender):
+            raise Refusal("not_your_turn", f"it is {mover.name}'s turn: take that seat to play")
+        raise Refusal("not_your_turn", f"it is {mover.name}'s turn")
+    if table.is_paused:
+        raise Refusal("wrong_phase", "the game is paused")
 
 
-def point(table: Table, choice: str, sender: str, context: Context) -> Table:
-    table = _claim_turn(table, sender, context)
+def step_cursor(table: Table, button: Button) -> Table:
+    """Left and right walk through the choices. Up and down go to the nearest in another row."""
+    choices, board = table.position.choices(table.picked), table.position.board
+    steps = 1 if button in ("right", "down") else -1
+    cursor = (table.cursor + steps) % len(choices)
+    indices = cell_indices(board.width, board.height)
+    if button in ("up", "down") and not board.gravity and choices[table.cursor] in indices:
+        row, column = divmod(indices[choices[table.cursor]], board.width)
+        distances = [
+            (rows, abs(indices[choice] % board.width - column), index)
+            for index, choice in enumerate(choices)
+            if choice in indices
+            if (rows := steps * (indices[choice] // board.width - row) % board.height)
+        ]
+        cursor = min(distances)[2] if distances else cursor
+    return replace(table, cursor=cursor)
+
+
+def point(table: Table, choice: str) -> Table:
     choices = table.position.choices(table.picked)
     if choice not in choices:
         raise Refusal("illegal_move", table.position.why_not(choice))
@@ -31,90 +64,86 @@ def pick_at_cursor(table: Table, sender: str, context: Context) -> Step:
 
 
 def pick(table: Table, choice: str, sender: str, context: Context) -> Step:
-    table = point(table, choice, sender, context)
+    table = point(table, choice)
     position, picked = table.position, table.picked
     if picked and choice == BACK:
         cursor = position.choices(picked[:-1]).index(picked[-1])
         return Step(replace(table, picked=picked[:-1], cursor=cursor))
     picked += (choice,)
     if picked in position.paths:
-        return _play(table, position.paths[picked], context)
+        return move(table, position.paths[picked], sender, context)
     return Step(replace(table, picked=picked, cursor=0))
 
 
 def move(table: Table, text: str, sender: str, context: Context) -> Step:
-    table = _claim_turn(table, sender, context)
-    return _play(table, table.position.legal_text(text), context)
-
-
-def _play(table: Table, text: str, context: Context) -> Step:
+    text = table.position.legal_text(text)
+    table = seats.note_mover(table, sender, context)
     mover, position = table.position.to_move, table.position.after(text)
-    match = replace(table.match, moves=(*table.match.moves, text))
+    match = replace(clocks.after_move(table, context.now), moves=(*table.match.moves, text))
     table = table.on_next_turn(match, position, context.now)
     moved = (Event("moved", table.turn, match.game, seat=mover, move=text),)
     return end_game(table, position.result, moved) if position.result else Step(table, moved)
 
 
-def moves_to_undo(table: Table) -> tuple[int, Seat] | None:
-    """How many moves an undo takes back, and whose the earliest is. None if there are none."""
-    match = table.match
-    against_computer = match.seats[0].is_computer != match.seats[1].is_computer
-    for count, number in enumerate(table.position.movers(), start=1):
-        if not (against_computer and match.seat(number).is_computer):
-            return count, match.seat(number)
-    return None
-
-
-def may_undo(table: Table, sender: str) -> bool:
-    reach = moves_to_undo(table)
-    return reach is not None and (not reach[1].is_held_by_person or reach[1].device == sender)
-
-
 def undo(table: Table, sender: str, context: Context) -> Table:
-    _require_playing(table)
-    seats.require_manager(table.match, sender, context)
-    reach = moves_to_undo(table)
+    _require_playing(table, context)
+    can, reach = rights_of(table, sender, context).can, moves_to_undo(table)
+    if "new_match" not in can:
+        raise for_players_only()
     if reach is None:
         raise Refusal("not_allowed", "there is no move to take back")
-    count, mover = reach
-    if not may_undo(table, sender):
-        raise Refusal("not_allowed", f"only {mover.name} can take that move back")
-    match = replace(table.match, moves=table.match.moves[:-count])
-    return table.on_next_turn(match, table.position.rewound(count), context.now)
+    count, number = reach
+    if "undo" not in can:
+        raise Refusal(
+            "not_allowed", f"only {table.match.seat(number).name} can take that move back"
+        )
+    match = replace(clocks.after_undo(table, count), moves=table.match.moves[:-count])
+    table = table.on_next_turn(match, table.position.rewound(count), context.now)
+    if seats.has_taken_part(table, number) or match.seat(number).left:
+        return table
+    return replace(table, match=match.changing_seat(number, played_by=None))
 
 
-def resigning_seat(table: Table, sender: str) -> SeatNumber | None:
-    shared = [number for number in SEATS if table.match.seat(number).is_shared]
-    own = seats.held_by(table.match, sender) or shared
-    return table.position.to_move if len(own) == 2 else own[0] if own else None
-
-
-def resign(table: Table, sender: str, context: Context) -> Step:
-    _require_playing(table)
-    number = resigning_seat(table, sender)
+def resign(
+    table: Table, seat: SeatNumber | None, reason: str | None, sender: str, context: Context
+) -> Step:
+    """Give up the sender's own game, or end that of a player who has stopped playing."""
+    _require_playing(table, context)
+    rights, is_organizer = rights_of(table, sender, context), sender == table.match.organizer
+    number = seat or rights.resigns or rights.forfeits
     if number is None:
         raise Refusal("not_allowed", "you play no seat")
-    table = table.on_next_turn(table.match, table.position, context.now)
-    return end_game(table, Result(other_seat(number), "resigned"))
+    name = table.match.seat(number).name
+    if number == rights.forfeits or (is_organizer and number not in rights.plays):
+        words = plain(reason) if reason and is_organizer else f"{name} stopped playing"
+        result = Result(other_seat(number), "forfeit", text=words)
+    elif number == rights.resigns or (rights.resigns and _is_open(table, number, rights.plays)):
+        result = Result(other_seat(number), "resigned", text=f"{name} resigned")
+    else:
+        raise Refusal("not_allowed", f"only {name} can resign for {name}")
+    return _end_without_move(table, result, context)
 
 
-def hint_is_possible(table: Table, context: Context) -> bool:
-    to_move = table.match.seat(table.position.to_move)
-    return not to_move.is_computer and context.find_ai(table.match.game) is not None
+def run_out_of_time(table: Table, context: Context) -> Step:
+    number = table.position.to_move
+    winner = None if table.position.is_draw_on_time() else other_seat(number)
+    result = Result(winner, "time", text=f"{table.match.seat(number).name} ran out of time")
+    return _end_without_move(table, result, context)
 
 
-def ask_hint(table: Table, context: Context) -> Table:
-    _require_playing(table)
+def ask_hint(table: Table, sender: str, context: Context) -> Table:
+    _require_playing(table, context)
     if table.match.seat(table.position.to_move).is_computer:
         raise Refusal("not_your_turn", "it is the computer's turn")
-    if not hint_is_possible(table, context):
-        raise seats.no_computer(table.match.game)
+    require_turn(table, sender, context)
+    if not computers.online(table.match.game, context):
+        raise computers.no_computer(table.match.game)
     return replace(table, hint_wanted=True, hint=None)
 
 
-def suggest(table: Table, text: str, sender: str) -> Table:
-    _require_playing(table)
-    if "/" in sender:
+def suggest(table: Table, text: str, sender: str, context: Context) -> Table:
+    _require_playing(table, context)
+    if is_guest(sender):
         raise Refusal("not_allowed", "a guest cannot give hints")
     if not table.hint_wanted:
         raise Refusal("not_allowed", "no hint is wanted")
@@ -122,11 +151,19 @@ def suggest(table: Table, text: str, sender: str) -> Table:
     return replace(table, hint_wanted=False, hint=hint)
 
 
-def _claim_turn(table: Table, sender: str, context: Context) -> Table:
-    _require_playing(table)
-    return seats.claim_turn(table, sender, context)
+def _is_open(table: Table, number: SeatNumber, plays: tuple[SeatNumber, ...]) -> bool:
+    seat = table.match.seat(number)
+    return number in plays and not seat.left and (seat.is_shared or seat.is_computer)
 
 
-def _require_playing(table: Table) -> None:
+def _end_without_move(table: Table, result: Result, context: Context) -> Step:
+    match = clocks.charged(table, context.now)
+    return end_game(table.on_next_turn(match, table.position, context.now), result)
+
+
+def _require_playing(table: Table, context: Context) -> None:
     if table.match.phase != "playing":
-        raise Refusal("wrong_phase", f"no game is being played: the phase is {table.match.phase}")
+        is_over = table.match.result is not None
+        raise Refusal("wrong_phase", "the game is over" if is_over else "no game has begun")
+    if table.match.clock and clocks.runs_out_at(table) <= context.now:
+        raise Refusal("wrong_phase", "the time is up")

@@ -6,7 +6,7 @@ from glowboard.engine.table import phases, seats
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.game_adapter import GamePosition, set_up
 from glowboard.engine.table.match import MatchSetup, SavedTable, Seat, TableMatch
-from glowboard.engine.table.table import Table
+from glowboard.engine.table.table import Contact, Table
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Notice, SeatNumber
 
@@ -49,7 +49,8 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         notice=Notice("game", trouble) if trouble else None,
         active_at=context.now,
         turn_at=context.now,
-        holders_heard_at=(context.now, context.now),
+        contacts=(Contact(context.now), Contact(context.now)),
+        preferences=saved.preferences,
     )
     return phases.with_home_menu(table)
 
@@ -70,11 +71,12 @@ def _is_outdated_offer(match: TableMatch, old: MatchSetup, new: MatchSetup) -> b
 
 
 def _renamed(match: TableMatch, context: Context) -> TableMatch:
-    """Before a match, shared seats follow the names in the settings."""
+    """Before a match, unnamed seats follow the names in the settings."""
 
     def seat(number: SeatNumber) -> Seat:
         old = match.seat(number)
-        return seats.shared_seat(number, old, context) if old.is_shared else old
+        is_unnamed = old.is_shared and not old.named
+        return replace(old, name=context.config.name(number)) if is_unnamed else old
 
     return replace(match, seats=(seat(1), seat(2))) if match.phase == "welcome" else match
 

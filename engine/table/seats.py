@@ -1,153 +1,234 @@
-"""Who sits where, and who may do what."""
+"""Sitting down, leaving and changing seats.
+
+A match belongs to its two players. One who leaves stays on its scoreboard, and can come back. If
+someone else takes their place, the score starts again.
+"""
+
+from collections.abc import Iterable
 
 from msgspec.structs import replace
 
+from glowboard.engine.table import clocks, computers, phases
+from glowboard.engine.table.attendance import attendance
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.match import SEATS, Seat, TableMatch
+from glowboard.engine.table.match import SEATS, Seat, SeatChoice, TableMatch
+from glowboard.engine.table.rights import rights_of
 from glowboard.engine.table.table import Table
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Join
-from glowboard.protocol.state import COLORS, Color, Level, SeatNumber, other_seat
+from glowboard.protocol.state import COLORS, Color, SeatNumber, other_seat
+from glowboard.protocol.text import MAX_NAME_LENGTH, name_key
 
-COMPUTER_NAME = "Computer"
-COMPUTER_SHORT_NAME = "CPU"
 DEFAULT_COLORS: tuple[Color, Color] = ("red", "green")
-SILENCE_SECONDS = 300
-GRACE_SECONDS = 60
-
-
-def shared_seat(number: SeatNumber, before: Seat, context: Context) -> Seat:
-    return Seat(context.config.name(number), before.color, score=before.score)
-
-
-def computer_seat(color: Color, level: Level) -> Seat:
-    return Seat(COMPUTER_NAME, color, "computer", level=level, assigned=True)
+MAX_RECENT_NAMES = 8
 
 
 def free_color(taken: Color) -> Color:
     return next(color for color in COLORS if color != taken)
 
 
-def held_by(match: TableMatch, sender: str) -> list[SeatNumber]:
-    return [number for number in SEATS if match.seat(number).device == sender]
+def has_moved(table: Table, number: SeatNumber) -> bool:
+    return number in table.position.movers()
 
 
-def any_held_by_person(match: TableMatch) -> bool:
-    return any(seat.is_held_by_person for seat in match.seats)
-
-
-def seconds_offline(table: Table, number: SeatNumber, context: Context) -> float:
-    """How long a seat's holder has been gone; negative while it is there."""
-    heard_at = table.holders_heard_at[number - 1]
-    since = context.roster.offline_since(table.match.seat(number).device or "")
-    return context.now - (heard_at + SILENCE_SECONDS if since is None else max(since, heard_at))
-
-
-def has_lapsed(table: Table, number: SeatNumber, context: Context) -> bool:
-    held = table.match.seat(number).is_held_by_person
-    return held and seconds_offline(table, number, context) >= GRACE_SECONDS
-
-
-def is_away(seat: Seat, game: str, context: Context) -> bool:
-    """Whether a computer seat lacks its AI. A bot that never had a presence is not missed."""
-    if not seat.is_computer or seat.device is None:
-        return False
-    if seat.assigned:
-        return seat.device not in context.ais(game)
-    has_presence = context.roster.offline_since(seat.device) is not None
-    return has_presence and not context.roster.is_online(seat.device)
-
-
-def may_manage(match: TableMatch, sender: str, context: Context) -> bool:
-    """Whether the sender may start a new match, undo or open the menu."""
-    if match.is_running and any_held_by_person(match):
-        return context.is_control(sender) or bool(held_by(match, sender))
-    return True
-
-
-def require_manager(match: TableMatch, sender: str, context: Context) -> None:
-    if not may_manage(match, sender, context):
-        raise Refusal("not_allowed", "only the players and the table's own controls can do that")
-
-
-def claim_turn(table: Table, sender: str, context: Context) -> Table:
-    """Check that the sender plays the seat to move, freeing it if its holder has lapsed."""
-    match, number = table.match, table.position.to_move
-    seat = match.seat(number)
-    if seat.device == sender:
-        return table
-    if match.seat(other_seat(number)).device != sender:
-        if seat.is_shared:
-            return table
-        if has_lapsed(table, number, context):
-            return free(table, [number], context)
-    raise Refusal("not_your_turn", f"it is {seat.name}'s turn")
-
-
-def free(table: Table, numbers: list[SeatNumber], context: Context) -> Table:
-    match = table.match
-    for number in numbers:
-        match = match.with_seat(number, shared_seat(number, match.seat(number), context))
-    return replace(table, match=match)
-
-
-def leave(table: Table, sender: str, context: Context) -> Table:
-    if numbers := held_by(table.match, sender):
-        return free(table, numbers, context)
-    raise Refusal("not_allowed", "you hold no seat")
+def has_taken_part(table: Table, number: SeatNumber) -> bool:
+    return table.match.has_results or has_moved(table, number)
 
 
 def join(table: Table, request: Join, sender: str, context: Context) -> Table:
     number, other = request.seat, other_seat(request.seat)
-    seat, neighbour = table.match.seat(number), table.match.seat(other)
-    if seat.device != sender:
-        _require_vacant(table, number, context)
-        seat = shared_seat(number, seat, context)
-    if request.color == neighbour.color:
+    if number not in rights_of(table, sender, context).joins:
+        raise Refusal("seat_taken", f"{table.match.seat(number).name} has seat {number}")
+    if request.shared and request.kind == "computer":
+        raise Refusal("bad_input", "a computer's seat cannot be shared")
+    moves_over = _moves_over(table.match, request, sender)
+    if moves_over:
+        table = _swap_seats(table, context)
+    old, neighbour = table.match.seat(number), table.match.seat(other)
+    if request.color == neighbour.color and (neighbour.is_held_by_person or not moves_over):
         raise Refusal("color_taken", f"{neighbour.name} has {request.color}")
-    kind = request.kind or seat.kind
-    computer = kind == "computer"
-    default_name = COMPUTER_NAME if computer else context.config.name(number)
-    seat = Seat(
-        name=request.name or (seat.name if kind == seat.kind else default_name),
-        color=request.color or seat.color,
-        kind=kind,
-        device=sender,
-        level=(request.level or seat.level or "best") if computer else None,
-        score=seat.score,
-    )
-    if neighbour.device == sender and not (computer and neighbour.is_computer):
-        table = free(table, [other], context)
-    return replace(table, match=table.match.with_seat(number, seat))
+    table = replace(table, match=phases.recolored(table.match, number, request.color or old.color))
+    old = table.match.seat(number)
 
-
-def _require_vacant(table: Table, number: SeatNumber, context: Context) -> None:
-    seat = table.match.seat(number)
-    if seat.is_computer:
-        away = is_away(seat, table.match.game, context)
-        taken = table.match.is_running and not away and seconds_offline(table, number, context) < 0
+    new = _requested_seat(old, request, sender, context)
+    if _is_same_player(old, new, sender):
+        kept = replace(old, device=new.device, level=new.level, assigned=False, left=False)
+        if new.named:
+            kept = named_apart(replace(kept, name=new.name, named=True), neighbour)
+        table = replace(table, match=table.match.with_seat(number, kept))
+    elif old.sender == sender and table.match.is_running and has_taken_part(table, number):
+        raise Refusal("not_allowed", f"{old.name} is playing this match: change after it")
     else:
-        taken = seat.is_held_by_person and not has_lapsed(table, number, context)
-    if taken:
-        raise Refusal("seat_taken", f"{seat.name} has seat {number}")
+        table = _replace_player(table, number, new, context)
+    return note_names(phases.remember_players(table))
 
 
-def with_ais(match: TableMatch, context: Context) -> TableMatch:
-    """Give each computer seat that lacks its AI to an online one, where there is one."""
-    for number in SEATS:
+def leave(table: Table, sender: str, context: Context) -> Table:
+    if numbers := [number for number in SEATS if table.match.seat(number).device == sender]:
+        return free(table, numbers, context)
+    raise Refusal("not_allowed", "you hold no seat")
+
+
+def free(table: Table, numbers: Iterable[SeatNumber], context: Context) -> Table:
+    """Make held seats shared, and let a phone take up a side that is played on the buttons."""
+    match = table.match
+    for number in numbers:
         seat = match.seat(number)
-        lacking = seat.assigned and (seat.device is None or is_away(seat, match.game, context))
-        if lacking and (device := context.find_ai(match.game, seat.level)):
-            match = match.with_seat(number, replace(seat, device=device))
-    return match
+        if seat.device is None:
+            seat = seat if seat.left else replace(seat, played_by=None)
+        elif has_taken_part(table, number):
+            seat = replace(seat, device=None, assigned=False, played_by=seat.device, left=True)
+        else:
+            seat = named_apart(_unnamed_seat(number, seat, context), match.seat(other_seat(number)))
+        match = match.with_seat(number, seat)
+    table = replace(table, match=match)
+    return table if match.has_results or match.is_running else phases.remember_players(table)
 
 
-def no_computer(game: str) -> Refusal:
-    return Refusal("no_computer", f"no computer player that knows {game} is online")
+def note_mover(table: Table, sender: str, context: Context) -> Table:
+    """Before a move that the sender may make. Moving for someone who has gone takes their place."""
+    number = table.position.to_move
+    seat = table.match.seat(number)
+    if seat.played_by == sender and not seat.left:
+        return table
+    if seat.sender not in (None, sender):
+        if not attendance(table, number, context).lapsed:
+            return table
+        if seat.device or seat.left or seat.named:
+            table = _replace_player(table, number, _unnamed_seat(number, seat, context), context)
+    return replace(table, match=table.match.changing_seat(number, played_by=sender, left=False))
 
 
-def require_ais(match: TableMatch, context: Context) -> TableMatch:
-    match = with_ais(match, context)
-    if any(seat.is_computer and seat.device is None for seat in match.seats):
-        raise no_computer(match.game)
-    return match
+def name_shared_seat(table: Table, number: SeatNumber, name: str | None, context: Context) -> Table:
+    """At the welcome. With no name, the seat takes the one in the settings."""
+    seat = _unnamed_seat(number, table.match.seat(number), context)
+    seat = replace(seat, name=name or seat.name, named=bool(name))
+    seat = named_apart(seat, table.match.seat(other_seat(number)))
+    table = replace(table, match=table.match.with_seat(number, seat))
+    return note_names(phases.remember_players(table))
+
+
+def named_apart(seat: Seat, neighbour: Seat) -> Seat:
+    """Two people with one name would share their results, so the second to sit gets a number."""
+    if seat.is_computer or neighbour.is_computer or name_key(seat.name) != name_key(neighbour.name):
+        return seat
+    return replace(seat, name=f"{seat.name[: MAX_NAME_LENGTH - 4]} (2)", named=True)
+
+
+def note_names(table: Table) -> Table:
+    """Put the people at the table first among its recent names."""
+    seated = [seat.name for seat in table.match.seats if seat.named and not seat.is_computer]
+    if table.match.tournament or not seated:
+        return table
+    return _with_recent_names(table, [*seated, *table.preferences.recent_names])
+
+
+def rename(table: Table, old: str, new: str | None, context: Context) -> Table:
+    """Follow a change to the stored results. With no `new` name, the player is forgotten."""
+
+    def is_old(name: str | None) -> bool:
+        return name is not None and name_key(name) == name_key(old)
+
+    def renamed(seat: Seat, number: SeatNumber) -> Seat:
+        former = seat.took_over_from and renamed(seat.took_over_from, number)
+        if seat.named and is_old(seat.name):
+            seat = replace(seat, name=new or context.config.name(number), named=bool(new))
+        return replace(seat, took_over_from=former)
+
+    def in_match(match: TableMatch) -> TableMatch:
+        one, two = renamed(match.seat(1), 1), renamed(match.seat(2), 2)
+        return replace(match, seats=(one, named_apart(two, one)))
+
+    def in_choice(choice: SeatChoice) -> SeatChoice:
+        return replace(choice, name=new) if is_old(choice.name) else choice
+
+    one, two = map(in_choice, table.match_setup.players)
+    table = replace(
+        table,
+        match=in_match(table.match),
+        match_setup=replace(table.match_setup, players=(one, two)),
+        set_aside=tuple(map(in_match, table.set_aside)),
+    )
+    names = (new if is_old(name) else name for name in table.preferences.recent_names)
+    return _with_recent_names(table, filter(None, names))
+
+
+def _with_recent_names(table: Table, names: Iterable[str]) -> Table:
+    by_key: dict[str, str] = {}
+    for name in names:
+        by_key.setdefault(name_key(name), name)
+    recent = tuple(by_key.values())[:MAX_RECENT_NAMES]
+    return replace(table, preferences=replace(table.preferences, recent_names=recent))
+
+
+def _unnamed_seat(number: SeatNumber, before: Seat, context: Context) -> Seat:
+    return Seat(context.config.name(number), before.color, seconds_left=before.seconds_left)
+
+
+def _requested_seat(old: Seat, request: Join, sender: str, context: Context) -> Seat:
+    is_own = old.sender == sender
+    if (request.kind or (old.kind if is_own else "human")) == "computer":
+        level = request.level or (old.level if is_own else None) or "best"
+        name = request.name or (old.name if is_own and old.is_computer and old.named else None)
+        return computers.computer_seat(old.color, level, sender, name, context)
+    name = request.name or context.config.name(request.seat)
+    device = None if request.shared else sender
+    return Seat(name, old.color, device=device, named=bool(request.name))
+
+
+def _is_same_player(old: Seat, new: Seat, sender: str) -> bool:
+    if old.kind != new.kind:
+        return False
+    if old.named and new.named:
+        return name_key(old.name) == name_key(new.name)
+    if old.is_computer:
+        return old.named == new.named
+    # A shared seat that nobody is known to play has been handed over, score and all.
+    return old.sender == sender or (old.sender is None and not old.named)
+
+
+def _moves_over(match: TableMatch, request: Join, sender: str) -> bool:
+    """Whether the sender comes from the other seat. Only an AI may hold both."""
+    seat, neighbour = match.seat(request.seat), match.seat(other_seat(request.seat))
+    if neighbour.sender != sender or not (neighbour.device or neighbour.left):
+        return False
+    if request.shared or seat.device == sender:
+        return False
+    return not (neighbour.is_computer and request.kind == "computer")
+
+
+def _swap_seats(table: Table, context: Context) -> Table:
+    """The players change places with all that is theirs, and in mid-match keep their sides."""
+    match = clocks.charged(table, context.now)
+    has_begun = match.has_results or any(seat.played_by for seat in match.seats)
+
+    def arriving(number: SeatNumber) -> Seat:
+        seat = match.seat(other_seat(number))
+        if seat.named or seat.is_computer or has_begun:
+            return seat
+        return replace(seat, name=context.config.name(number))
+
+    match = replace(match, seats=(arriving(1), arriving(2)))
+    table = replace(table, contacts=(table.contacts[1], table.contacts[0]))
+    if match.phase == "setup":
+        return phases.cancel_choosing_colors(replace(table, match=match))
+    if not has_begun:
+        return replace(table, match=match, turn_at=context.now)
+    result = match.result
+    if result and result.winner:
+        result = replace(result, winner=other_seat(result.winner))
+    match = replace(match, first=other_seat(match.first), result=result)
+    table = phases.with_home_menu(table)
+    return table.on_next_turn(match, table.position.begun_by(match.first), context.now)
+
+
+def _replace_player(table: Table, number: SeatNumber, new: Seat, context: Context) -> Table:
+    match, old = table.match, table.match.seat(number)
+    new = named_apart(replace(new, seconds_left=old.seconds_left), match.seat(other_seat(number)))
+    if match.result is not None:
+        table = phases.remember_players(replace(table, match=match.with_seat(number, new)))
+        return phases.restart(table, context)
+    if has_moved(table, number):
+        new = replace(new, took_over_from=old.took_over_from or old)
+    match = match.with_seat(number, new).changing_seat(other_seat(number), score=0)
+    return replace(table, match=replace(match, number=1, draws=0))

@@ -4,11 +4,12 @@ from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
-from glowboard.engine.table.match import MatchSetup
+from glowboard.engine.table.match import MatchSetup, SeatChoice
+from glowboard.games.game import AnyGame
 from glowboard.games.library import Library, options_of
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Id, MatchLength
-from glowboard.protocol.state import Level, Options, SeatNumber
+from glowboard.protocol.state import Level, Options, SeatNumber, TimeControl
 from glowboard.protocol.text import clean_name
 from glowboard.protocol.topics import default_device_id
 
@@ -20,15 +21,19 @@ DEFAULT_CONTROLS = ("buttons", "terminal")
 class TableSettings(Struct, frozen=True, kw_only=True):
     game: str = DEFAULT_GAME
     options: Options = {}
-    games: MatchLength = DEFAULT_MATCH_GAMES
+    games: MatchLength | None = None
     first: SeatNumber = 1
     names: tuple[str, str] = ("Player 1", "Player 2")
     opponent: Literal["person", "computer"] = "person"
     level: Level = "best"
+    computer: Id | None = None
+    clock: TimeControl | None = None
+    menu_games: tuple[str, ...] = ()
     choose_colors: bool = True
     controls: tuple[Id, ...] | None = None
     sleep_minutes: Annotated[float, Meta(ge=0, le=100_000)] = 15.0
     result_seconds: Annotated[float, Meta(ge=0, le=3600)] = 4.0
+    stall_seconds: Annotated[float, Meta(ge=1, le=100_000)] = 30.0
 
     def __post_init__(self) -> None:
         for name in self.names:
@@ -50,6 +55,9 @@ class TableConfig(NamedTuple):
     def name(self, seat: SeatNumber) -> str:
         return self.settings.names[seat - 1].strip()
 
+    def match_length(self, game: type[AnyGame]) -> int:
+        return _match_length(self.settings, game)
+
 
 def resolve_table(table: str, settings: TableSettings, library: Library) -> TableConfig:
     """Raises `Refusal` for a mistake in the settings, but survives a plug-in that fails."""
@@ -60,16 +68,25 @@ def resolve_table(table: str, settings: TableSettings, library: Library) -> Tabl
         if settings.game not in library.failures():
             raise
         game, game_fault = library.create(DEFAULT_GAME, {}), refusal.message
-    usual = game.match_games if settings.games == DEFAULT_MATCH_GAMES else None
+    has_computer = settings.opponent == "computer"
+    opponent = SeatChoice("computer", level=settings.level) if has_computer else SeatChoice()
     match_setup = MatchSetup(
         game=game.id,
         options=options_of(game),
-        games=usual or settings.games,
+        games=_match_length(settings, type(game)),
         first=settings.first,
-        computers=(2,) if settings.opponent == "computer" else (),
+        players=(SeatChoice(), opponent),
         level=settings.level,
+        clock=settings.clock,
     )
     controls = settings.controls
     if controls is None:
         controls = tuple(default_device_id(name, table) for name in DEFAULT_CONTROLS)
     return TableConfig(table, settings, frozenset(controls), match_setup, game_fault)
+
+
+def _match_length(settings: TableSettings, game: type[AnyGame]) -> int:
+    """A game's usual length gives way to the settings only where they name that game."""
+    if settings.games and game.id == settings.game:
+        return settings.games
+    return game.match_games or settings.games or DEFAULT_MATCH_GAMES

@@ -6,9 +6,10 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from glowboard.engine.table.game_adapter import GamePosition, Picks
-from glowboard.engine.table.match import MatchSetup, SavedTable, TableMatch
+from glowboard.engine.table.match import MatchSetup, Preferences, SavedTable, TableMatch
+from glowboard.protocol.inputs import PhoneCode
 from glowboard.protocol.messages import Event
-from glowboard.protocol.state import Notice
+from glowboard.protocol.state import Notice, SeatNumber
 
 MenuName = Literal[
     "welcome",
@@ -17,25 +18,34 @@ MenuName = Literal[
     "level",
     "first",
     "length",
+    "clock",
+    "players",
+    "name",
     "color",
     "pause",
     "confirm",
+    "resign",
     "wake",
     "phone",
+    "brightness",
+    "shut_down",
 ]
 
 
 class OpenMenu(Struct, frozen=True):
     """`focus` is an item's id, not an index, so it stays put when other items come and go.
 
-    A menu with an `owner` answers only that sender and the table's own controls.
+    A menu with an `owner` is that sender's, and closes by itself. One without is anyone's, though
+    its items may suit its `opener`. `seat` is the seat that it is about.
     """
 
     name: MenuName
     focus: str | None = None
     owner: str | None = None
+    opener: str | None = None
+    seat: SeatNumber | None = None
     closes_at: float | None = None
-    phone_code: tuple[str, str] | None = None
+    phone_code: PhoneCode | None = None
 
 
 class SuggestedMove(NamedTuple):
@@ -43,14 +53,30 @@ class SuggestedMove(NamedTuple):
     cells: Picks
 
 
+class Contact(NamedTuple):
+    """When a seat's player was last heard, or else seated. Only then is it `confirmed`.
+
+    One who has `walked_away` counts as gone, though online, until heard again.
+    """
+
+    at: float
+    confirmed: bool = False
+    walked_away: bool = False
+
+
 class Table(Struct, frozen=True, kw_only=True):
-    """The first five fields are stored. Cursor and menu steps change only the rest."""
+    """The first six fields are stored. Cursor and menu steps change only the rest.
+
+    turn_at: when this turn began, or play went on after a pause.
+    passed_over: AIs that were given a seat here and did not move.
+    """
 
     turn: int
     match: TableMatch
     match_setup: MatchSetup
     configured_setup: MatchSetup
     set_aside: tuple[TableMatch, ...]
+    preferences: Preferences
 
     position: GamePosition
     picked: Picks = ()
@@ -62,13 +88,28 @@ class Table(Struct, frozen=True, kw_only=True):
     asleep: bool = False
     active_at: float
     turn_at: float
-    holders_heard_at: tuple[float, float]
+    contacts: tuple[Contact, Contact]
+    passed_over: frozenset[str] = frozenset()
+    waits_for_computer: bool = False
 
     @property
     def saved(self) -> SavedTable:
         return SavedTable(
-            self.turn, self.match, self.match_setup, self.configured_setup, self.set_aside
+            self.turn,
+            self.match,
+            self.match_setup,
+            self.configured_setup,
+            self.set_aside,
+            self.preferences,
         )
+
+    @property
+    def is_paused(self) -> bool:
+        """Two computers also wait while a menu is open, so that it acts on the game in sight."""
+        match = self.match
+        if self.menu is None and not match.paused:
+            return False
+        return match.is_running and match.is_between_computers
 
     def on_next_turn(self, match: TableMatch, position: GamePosition, now: float) -> "Table":
         """The table with a new position, and nothing left over from the old one."""
@@ -86,8 +127,16 @@ class Table(Struct, frozen=True, kw_only=True):
 
 
 class Step(NamedTuple):
-    """A table after an input or a tick. `finished` is its match, if a game has just ended."""
+    """A table after an input or a tick.
+
+    If a game has just ended, `finished` is its match, with the players whose result it is.
+    """
 
     table: Table
     events: tuple[Event, ...] = ()
     finished: TableMatch | None = None
+    shuts_down: bool = False
+
+
+def as_step(outcome: Step | Table) -> Step:
+    return outcome if isinstance(outcome, Step) else Step(outcome)

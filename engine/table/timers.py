@@ -4,31 +4,78 @@ from math import inf
 
 from msgspec.structs import replace
 
-from glowboard.engine.table import phases, seats
+from glowboard.engine.table import attendance, clocks, computers, phases, play
 from glowboard.engine.table.context import Context
+from glowboard.engine.table.match import SEATS
 from glowboard.engine.table.settings import TableSettings
 from glowboard.engine.table.table import Step, Table
 
 RESTART_SECONDS = 60
 
 
-def next_due(table: Table, settings: TableSettings) -> float:
-    """When `tick` next has something to do, presence aside."""
-    return min(_menu_closes_at(table), _goes_on_at(table, settings), _sleeps_at(table, settings))
+def next_due(table: Table, context: Context) -> float:
+    """When `tick` next has something to do or show, unless a presence changes first."""
+    settings = context.config.settings
+    return min(
+        _menu_closes_at(table),
+        _goes_on_at(table, settings),
+        _sleeps_at(table, settings),
+        clocks.runs_out_at(table),
+        attendance.attendance(table, 1, context).changes_at,
+        attendance.attendance(table, 2, context).changes_at,
+    )
 
 
-def tick(table: Table, context: Context) -> Step:
+def tick(before: Table, context: Context) -> Step:
     now, settings = context.now, context.config.settings
-    if table.match.is_running:
-        table = replace(table, match=seats.with_ais(table.match, context))
-    if now >= _menu_closes_at(table):
+    if before.notice and before.notice.kind == "shutdown":
+        return Step(before)
+    if now >= clocks.runs_out_at(before):
+        return play.run_out_of_time(replace(before, active_at=now), context)
+    table = _follow_computers(attendance.note_walking_away(before, now), context)
+    is_orphaned = table.menu and table.menu.name == "phone" and not context.phone_gateways()
+    if now >= _menu_closes_at(table) or is_orphaned:
         table = phases.with_home_menu(table)
+    table = clocks.following_pause(before, table, now)
     if now >= _goes_on_at(table, settings):
         go_on = phases.restart if table.match.phase == "match_over" else phases.next_game
         table = replace(go_on(table, context), notice=None)
     if now >= _sleeps_at(table, settings):
         table = replace(phases.with_home_menu(table), asleep=True)
     return Step(table)
+
+
+def _follow_computers(table: Table, context: Context) -> Table:
+    if table.match.phase == "welcome":
+        return _without_absent_bots(table, context)
+    if not table.match.is_running:
+        return table
+    absent = attendance.absent_computer(table, context)
+    passed_over = table.passed_over
+    if absent and absent[0].assigned and absent[0].device and absent[1].idle:
+        passed_over = frozenset(computers.online(table.match.game, context)) & (
+            passed_over | {absent[0].device}
+        )
+    match = computers.with_ais(table.match, context, passed_over)
+    # Another AI gets its full time to answer, though not a fresh clock.
+    is_fresh = match != table.match and not match.clock
+    turn_at = context.now if is_fresh else table.turn_at
+    table = replace(table, match=match, passed_over=passed_over, turn_at=turn_at)
+    absent = attendance.absent_computer(table, context)
+    is_away = absent is not None and absent[1].away
+    if table.waits_for_computer and not is_away:
+        turn_at = table.turn_at if match.clock or match.phase != "playing" else context.now
+        table = replace(table, asleep=False, active_at=context.now, turn_at=turn_at)
+    return replace(table, waits_for_computer=is_away)
+
+
+def _without_absent_bots(table: Table, context: Context) -> Table:
+    for number in SEATS:
+        seat = table.match.seat(number)
+        if seat.is_computer and attendance.attendance(table, number, context).away:
+            offered, _ = phases.waiting_match(table.match_setup, table.match.seats, context)
+            table = replace(table, match=table.match.with_seat(number, offered.seat(number)))
+    return table
 
 
 def _menu_closes_at(table: Table) -> float:
@@ -39,13 +86,12 @@ def _goes_on_at(table: Table, settings: TableSettings) -> float:
     match = table.match
     if table.menu is None and match.phase == "match_over":
         return table.turn_at + RESTART_SECONDS
-    if table.menu is None and match.phase == "game_over":
-        unattended = all(seat.is_computer for seat in match.seats)
-        return table.turn_at + settings.result_seconds if unattended else inf
+    if match.phase == "game_over" and match.is_between_computers and not table.is_paused:
+        return table.turn_at + settings.result_seconds
     return inf
 
 
 def _sleeps_at(table: Table, settings: TableSettings) -> float:
-    if table.asleep or not settings.sleep_minutes:
+    if table.asleep or not settings.sleep_minutes or clocks.running_seat(table):
         return inf
     return table.active_at + 60 * settings.sleep_minutes

@@ -47,7 +47,7 @@ def test_a_press_however_it_is_typed(text):
     "payload",
     [
         b"",
-        b"up",
+        b"sideways",
         b"\xff\xfe",
         b"[" * 5000,
         b'{"type":"sync","x":' + b"[" * 8000 + b"]" * 8000,

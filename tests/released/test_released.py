@@ -25,6 +25,30 @@ def within(recorded, now):
     return now
 
 
+def players(seat, **fields):
+    return lambda message: "players" in message and message["players"][seat - 1].update(fields)
+
+
+def length(games):
+    return lambda message: "match" in message and message["match"].update(games=games)
+
+
+# Recorded answers that were faults: the fault, the lines of exchanges.jsonl, and the right answer.
+CORRECTIONS = {
+    "format-1": [
+        ("Zoë's loss went to Player 2 when she left", range(22, 27), players(2, name="Zoë")),
+        ("the last match was forgotten", [33], players(1, name="Ada")),
+        (
+            "the last match was forgotten",
+            [33],
+            players(2, name="Computer", kind="computer", level="easy"),
+        ),
+        ("the last match was forgotten", [33], length(1)),
+        ("chess lasted 3 games by new_match, but 1 by the menu", range(36, 43), length(1)),
+    ]
+}
+
+
 def test_every_format_has_its_fixture():
     assert [folder.name for folder in RELEASES] == [
         f"format-{n + 1}" for n in range(len(MIGRATIONS))
@@ -46,7 +70,10 @@ def test_a_released_exchange_is_still_honoured(stack, release):
     stack.start_engine()
     client = stack.client()
     client.wait_state()
-    for line in (release / "exchanges.jsonl").read_text().splitlines():
+    for number, line in enumerate((release / "exchanges.jsonl").read_text().splitlines(), start=1):
         step = json.loads(line)
+        for _fault, lines, correct in CORRECTIONS.get(release.name, ()):
+            for _topic, message in step["answers"] if number in lines else ():
+                correct(message)
         answers = exchange(client, step["topic"], step["payload"])
         assert within(step["answers"], answers) == step["answers"], step["payload"]

@@ -12,6 +12,7 @@ from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import read_input
 from glowboard.protocol.roster import Roster
+from glowboard.protocol.state import LEVELS
 
 
 class PlayedTable:
@@ -19,6 +20,8 @@ class PlayedTable:
 
     def __init__(self, plug_ins=(), record=None, **settings):
         self.now = 0.0
+        self.can_shut_down = False
+        self.shut_downs = 0
         self.events = []
         self.finished = []
         self.roster = Roster(self.now)
@@ -28,7 +31,7 @@ class PlayedTable:
 
     @property
     def context(self):
-        return Context(self.config, self.library, self.roster, self.now)
+        return Context(self.config, self.library, self.roster, self.now, self.can_shut_down)
 
     @property
     def state(self):
@@ -70,9 +73,38 @@ class PlayedTable:
         return self.advance(0)
 
     def add_ai(self, device="ai"):
-        return self.announce(device, role="ai", tables=["main"], games=self.library.names())
+        return self.add_bot(device, instance="own", levels=LEVELS)
+
+    def add_bot(self, device, **presence):
+        offer = {"role": "ai", "tables": ["main"], "games": self.library.names()}
+        return self.announce(device, **offer | presence)
+
+    def phone(self, guest, type, **fields):
+        """Send an input as a guest of the web device."""
+        return self.send(type, "web", guest=guest, **fields)
+
+    def phone_refusal(self, guest, type, **fields):
+        return self.refusal(type, "web", guest=guest, **fields)
+
+    def phones(self, *guests):
+        """These guests, and no others, have a page open."""
+        return self.announce("web", tables=["main"], guests=guests)
+
+    def restart(self):
+        self.table = open_table(self.table.saved, self.context)
+        return self.state
+
+    @property
+    def results(self):
+        """(winner, loser) of each stored game; a draw is a set of both."""
+        return [
+            (names[won - 1], names[2 - won]) if (won := match.result.winner) else set(names)
+            for match in self.finished
+            for names in [[seat.recorded_name for seat in match.seats]]
+        ]
 
     def _take(self, step):
         self.table = step.table
-        self.events += events_of(step)
+        self.shut_downs += step.shuts_down
+        self.events += events_of(step, self.context)
         self.finished += [step.finished] if step.finished else []

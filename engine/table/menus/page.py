@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from glowboard.engine.table.context import Context
+from glowboard.engine.table.phases import with_home_menu
 from glowboard.engine.table.table import MenuName, OpenMenu, Step, Table
 from glowboard.protocol.state import Menu, SeatNumber
 
@@ -22,6 +23,7 @@ class Item(NamedTuple):
     label: str
     action: Action
     detail: str = ""
+    controls_only: bool = False
 
 
 class Page(NamedTuple):
@@ -49,10 +51,19 @@ class Page(NamedTuple):
             owner=menu.owner,
             id=menu.name,
             ids=tuple([item.id for item in self.items]),
+            controls_only=tuple([item.id for item in self.items if item.controls_only]),
         )
 
 
-def open_for(table: Table, name: MenuName, sender: str, context: Context) -> Table:
+def open_for(
+    table: Table, name: MenuName, sender: str, context: Context, seat: SeatNumber | None = None
+) -> Table:
     """Open a menu that belongs to the sender and closes by itself."""
-    seconds = PHONE_SECONDS if name == "phone" else MENU_SECONDS
-    return replace(table, menu=OpenMenu(name, owner=sender, closes_at=context.now + seconds))
+    closes_at = context.now + (PHONE_SECONDS if name == "phone" else MENU_SECONDS)
+    return replace(table, menu=OpenMenu(name, owner=sender, seat=seat, closes_at=closes_at))
+
+
+def question(title: str, table: Table, yes_id: str, on_yes: Action) -> Page:
+    """A page that asks first, and opens on No."""
+    stay = Item("resume", "No", lambda _: with_home_menu(table))
+    return Page(title, "confirm", [stay, Item(yes_id, "Yes", on_yes)])

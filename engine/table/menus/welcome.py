@@ -1,175 +1,245 @@
 """The menus before a match: the welcome, its options, and the colours."""
 
-from functools import lru_cache, partial
+from functools import partial
 from typing import Any
-from zlib import crc32
 
 from msgspec.structs import replace
 
-from glowboard.engine.table import phases, seats
+from glowboard.engine.table import computers, phases, seats
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.match import SEATS
+from glowboard.engine.table.match import SEATS, SeatChoice
+from glowboard.engine.table.menus import offers
+from glowboard.engine.table.menus.machine import machine_items
 from glowboard.engine.table.menus.page import Item, Page
+from glowboard.engine.table.menus.pause import free_seats_items
 from glowboard.engine.table.menus.phone import phone_items
 from glowboard.engine.table.table import MenuName, OpenMenu, Step, Table
-from glowboard.games.library import Library, describe, options_of
-from glowboard.protocol.errors import Refusal
-from glowboard.protocol.state import COLORS, LEVELS, Color, Options, SeatNumber
+from glowboard.protocol.state import (
+    COLORS,
+    LEVELS,
+    Color,
+    Level,
+    SeatNumber,
+    TimeControl,
+    other_seat,
+)
 
 # By the number of computers that play.
 _OPPONENTS = (("person", "Person"), ("computer", "Computer"), ("two_computers", "Two computers"))
 _LENGTHS = (1, 3, 5, 7)
+_CLOCKS = (
+    None,
+    TimeControl(move_seconds=5),
+    TimeControl(move_seconds=30),
+    TimeControl(60),
+    TimeControl(180, 2),
+    TimeControl(300),
+    TimeControl(600, 5),
+)
 
-Offer = tuple[str, Options]
 
-
-def welcome_page(table: Table, context: Context) -> Page:
+def welcome_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
     match, setup = table.match, table.match_setup
-    computers = sum(seat.is_computer for seat in match.seats)
-
-    def submenu(label: str, name: MenuName, detail: str) -> Item:
-        return Item(name, label, lambda _: replace(table, menu=OpenMenu(name)), detail)
-
-    def free_seats(sender: str) -> Table:
-        if not context.is_control(sender):
-            raise Refusal("not_allowed", "only the table's own controls can free the seats")
-        return _choose(seats.free(table, list(SEATS), context), context, "play")
-
-    title = _game_title(table, context)
-    waiting = any(seat.assigned for seat in match.seats) and not context.find_ai(match.game)
+    has_ai_seat = any(seat.assigned for seat in match.seats)
+    waiting = "No computer" if has_ai_seat and not computers.online(match.game, context) else ""
     items = [
-        Item(
-            "play",
-            "Play",
-            lambda _: phases.begin_choosing_colors(table, context),
-            "No computer" * waiting,
-        ),
-        submenu("Game", "game", title),
-        submenu("Opponent", "opponent", _OPPONENTS[computers][1]),
+        Item("play", "Play", lambda _: phases.begin_choosing_colors(table, context), waiting),
+        _submenu(table, "game", "Game", offers.title_of(table.position.game, context)),
+        _submenu(table, "opponent", "Opponent", _opponent(table)[1]),
     ]
-    if computers:
-        items.append(submenu("Level", "level", setup.level))
+    if has_ai_seat:
+        items.append(_submenu(table, "level", "Level", setup.level))
     items += [
-        submenu("Begins", "first", match.seat(setup.first).name),
-        submenu("Length", "length", _length_label(setup.games)),
+        _submenu(table, "first", "Begins", match.seat(setup.first).name),
+        _submenu(table, "length", "Length", _length_label(setup.games)),
         *phone_items(table, context),
+        *free_seats_items(table, context),
+        _submenu(table, "clock", "Clock", _clock_label(setup.clock)),
     ]
-    if seats.any_held_by_person(match):
-        items.append(Item("free_seats", "Free seats", free_seats))
-    return Page("Glowboard", "welcome", items)
+    if table.preferences.recent_names and any(seat.is_shared for seat in match.seats):
+        items.append(_submenu(table, "players", "Players", ""))
+    return Page("Glowboard", "welcome", [*items, *machine_items(table, context)])
 
 
-def game_page(table: Table, context: Context) -> Page:
-    def choose(game_id: str, options: Options, _sender: str) -> Table:
+def game_page(table: Table, menu: OpenMenu, context: Context) -> Page:
+    def choose(offer: offers.Offer, _sender: str) -> Table:
         # A game's usual match length comes and goes with the game.
-        games = table.match_setup.games
-        if game_id != table.match_setup.game:
-            if table.position.game.match_games:
-                games = context.config.settings.games
-            games = context.library.find(game_id).match_games or games
-        return _choose(table, context, "game", game=game_id, options=options, games=games)
+        games, old, new = (
+            table.match_setup.games,
+            table.position.game,
+            context.library.find(offer.game),
+        )
+        if new.id != old.id and (old.match_games or new.match_games):
+            games = context.config.match_length(new)
+        return _change(table, context, "game", game=offer.game, options=offer.options, games=games)
 
-    offers = _offers(context)
+    offered = offers.offers_for(menu.opener or "", table.position.game, context)
+    items = [Item(offer.id, offer.title, partial(choose, offer)) for offer in offered]
+    return Page("Game", "option", items, offers.offer_id(table.match.game, table.match.options))
+
+
+def opponent_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
+    vacant = [number for number in SEATS[::-1] if not table.match.seat(number).is_held_by_person]
+
+    def choose(opponents: list[SeatChoice], _sender: str) -> Table:
+        chosen = dict(zip(vacant, opponents, strict=False))
+        one, two = (
+            chosen.get(number) or (old if old.kind == "human" else SeatChoice())
+            for number, old in zip(SEATS, table.match_setup.players, strict=True)
+        )
+        return _change(table, context, "opponent", players=(one, two))
+
+    computer = SeatChoice("computer", level=table.match_setup.level)
     items = [
-        Item(_offer_id(*offer), title, partial(choose, *offer)) for title, offer in offers.items()
+        Item(*kind, partial(choose, [computer] * count))
+        for count, kind in enumerate(_OPPONENTS[: len(vacant) + 1])
     ]
-    present = _offer_id(table.match_setup.game, table.match_setup.options)
-    return Page("Game", "option", items, present)
+    for device in computers.bots(table.match.game, context) if vacant else ():
+        name = computers.bot_name(device, context)
+        label = f"{name} ({device})" if any(item.label == name for item in items) else name
+        bot = SeatChoice("computer", name, "best", device)
+        items.append(Item(_bot_id(device), label, partial(choose, [bot])))
+    return Page("Opponent", "option", items, _opponent(table)[0])
 
 
-def opponent_page(table: Table, context: Context) -> Page:
-    vacant = [number for number in (2, 1) if not table.match.seat(number).is_held_by_person]
+def level_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
+    def choose(level: Level, _sender: str) -> Table:
+        one, two = (
+            replace(each, level=level) if each.kind == "computer" and not each.device else each
+            for each in table.match_setup.players
+        )
+        return _change(table, context, "level", level=level, players=(one, two))
 
-    def choose(count: int, _sender: str) -> Table:
-        return _choose(table, context, "opponent", computers=tuple(vacant[:count]))
-
-    kinds = _OPPONENTS[: len(vacant) + 1]
-    items = [Item(*kind, partial(choose, count)) for count, kind in enumerate(kinds)]
-    present, _ = _OPPONENTS[sum(seat.is_computer for seat in table.match.seats)]
-    return Page("Opponent", "option", items, present)
-
-
-def level_page(table: Table, context: Context) -> Page:
-    items = [_option(table, context, "level", level, level=level) for level in LEVELS]
+    items = [Item(level, level, partial(choose, level)) for level in LEVELS]
     return Page("Level", "option", items, table.match_setup.level)
 
 
-def first_page(table: Table, context: Context) -> Page:
+def first_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
     labels = [seat.name for seat in table.match.seats]
     if labels[0] == labels[1]:
         labels = [f"{labels[0]} {number}" for number in SEATS]
-    items = [_option(table, context, "first", labels[each - 1], first=each) for each in SEATS]
-    return Page("Who begins", "option", items, str(table.match_setup.first))
+    items = [
+        _option(table, context, "first", f"seat_{each}", labels[each - 1], first=each)
+        for each in SEATS
+    ]
+    return Page("Who begins", "option", items, f"seat_{table.match_setup.first}")
 
 
-def length_page(table: Table, context: Context) -> Page:
-    lengths = sorted({*_LENGTHS, context.config.settings.games})
-    items = [_option(table, context, "length", _length_label(each), games=each) for each in lengths]
+def length_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
+    lengths = sorted({*_LENGTHS, context.config.match_setup.games, table.match_setup.games})
+    items = [
+        _option(table, context, "length", str(each), _length_label(each), games=each)
+        for each in lengths
+    ]
     return Page("Match length", "option", items, str(table.match_setup.games))
 
 
-def color_page(table: Table, context: Context) -> Page:
-    match = table.match
-    number: SeatNumber = match.choosing or 1
-    one = match.seat(1)
-    settled = one.color if number == 2 and not one.is_computer else None
+def clock_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
+    present = table.match_setup.clock
+    items = [
+        _option(table, context, "clock", _clock_id(each), _clock_label(each), clock=each)
+        for each in dict.fromkeys([*_CLOCKS, context.config.settings.clock, present])
+    ]
+    return Page("Clock", "option", items, _clock_id(present))
+
+
+def players_page(table: Table, _menu: OpenMenu, _context: Context) -> Page:
+    def choose(number: SeatNumber, _sender: str) -> Table:
+        return replace(table, menu=OpenMenu("name", seat=number))
+
+    items = [
+        Item(f"seat_{number}", f"Seat {number}", partial(choose, number), seat.name)
+        for number in SEATS
+        if (seat := table.match.seat(number)).is_shared
+    ]
+    done = Item("done", "Done", lambda _: phases.with_home_menu(table))
+    return Page("Players", "option", [*items, done])
+
+
+def name_page(table: Table, menu: OpenMenu, context: Context) -> Page:
+    number = menu.seat or 1
+    seat, neighbour = table.match.seat(number), table.match.seat(other_seat(number))
+
+    def choose(name: str | None, _sender: str) -> Table:
+        named = seats.name_shared_seat(table, number, name, context) if seat.is_shared else table
+        return replace(named, menu=OpenMenu("players", "seat_2" if number == 1 else "done"))
+
+    names = [name for name in table.preferences.recent_names if name != neighbour.name]
+    items = [Item(f"name:{name}", name, partial(choose, name)) for name in names]
+    items.append(Item("unnamed", context.config.name(number), partial(choose, None)))
+    return Page(f"Seat {number}", "option", items, f"name:{seat.name}")
+
+
+def color_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
+    number: SeatNumber = table.match.choosing or 1
+    seat, neighbour = table.match.seat(number), table.match.seat(other_seat(number))
+    is_settled = neighbour.is_held_by_person or (number == 2 and not neighbour.is_computer)
 
     def choose(color: Color, _sender: str) -> Step:
         return phases.choose_color(table, number, color, context)
 
-    items = [Item(color, color, partial(choose, color)) for color in COLORS if color != settled]
-    seat = match.seat(number)
+    colors = [color for color in COLORS if not (is_settled and color == neighbour.color)]
+    items = [Item(color, color, partial(choose, color)) for color in colors]
     return Page(f"{seat.name}: colour", "color", items, seat.color, number)
 
 
-def _option(table: Table, context: Context, parent: str, label: str, **choice: Any) -> Item:
-    """An item that sets one value, which is also its id."""
-    (value,) = choice.values()
-    return Item(str(value), label, lambda _: _choose(table, context, parent, **choice))
+def _submenu(table: Table, name: MenuName, label: str, detail: str) -> Item:
+    return Item(
+        name, label, lambda sender: replace(table, menu=OpenMenu(name, opener=sender)), detail
+    )
 
 
-def _choose(table: Table, context: Context, parent: str, **choice: Any) -> Table:
-    """Make a choice and go back to the welcome, on the item that it was made under."""
-    setup = replace(table.match_setup, **choice)
+def _option(
+    table: Table, context: Context, parent: str, item_id: str, label: str, **change: Any
+) -> Item:
+    return Item(item_id, label, lambda _: _change(table, context, parent, **change))
+
+
+def _change(table: Table, context: Context, parent: str, **change: Any) -> Table:
+    """Change the match on offer, and go back to the welcome's item `parent`."""
+    setup = replace(table.match_setup, **change)
     match, position = phases.waiting_match(setup, table.match.seats, context)
-    if "computers" not in choice:
-        # A bot that has taken a seat keeps it until another opponent is chosen.
-        for number in SEATS:
-            if (seat := table.match.seat(number)).is_computer and not seat.assigned:
-                match = match.with_seat(number, seat)
+    for number in SEATS:
+        # A bot that has sat down needs no presence to keep its seat until the match.
+        seat = table.match.seat(number)
+        has_no_presence = seat.device and context.roster.presence(seat.device) is None
+        if seat.is_computer and has_no_presence and "players" not in change:
+            match = match.with_seat(number, seat)
     table = replace(table, match_setup=setup, match=match, position=position)
     return phases.with_home_menu(table, parent)
 
 
-def _offers(context: Context) -> dict[str, Offer]:
-    """Every preset by title, the configured game's first."""
-    library, configured = context.library, context.config.match_setup
-    offers, own = _presets(library, configured.game), (configured.game, configured.options)
-    if own in offers.values():
-        return offers
-    return {f"{library.find(configured.game).title} (custom)": own, **offers}
+def _opponent(table: Table) -> tuple[str, str]:
+    """The id and label of the present choice."""
+    playing = [seat for seat in table.match.seats if seat.is_computer]
+    if len(playing) == 1 and playing[0].named and playing[0].device:
+        return _bot_id(playing[0].device), playing[0].name
+    return _OPPONENTS[len(playing)]
 
 
-@lru_cache(maxsize=16)
-def _presets(library: Library, first_game: str) -> dict[str, Offer]:
-    offers: dict[str, Offer] = {}
-    for game in sorted(library.available(), key=lambda each: each.id != first_game):
-        for preset in describe(game).presets:
-            label = f"{preset.title} ({game.id})" if preset.title in offers else preset.title
-            offers[label] = (game.id, options_of(library.create(game.id, preset.options)))
-    return offers
-
-
-def _offer_id(game_id: str, options: Options) -> str:
-    """The game's id and a digest of its options, short enough to be a `pick`."""
-    return f"{game_id[:50]}:{crc32(repr(sorted(options.items())).encode()):08x}"
-
-
-def _game_title(table: Table, context: Context) -> str:
-    chosen = (table.match_setup.game, table.match_setup.options)
-    titles = (title for title, offer in _offers(context).items() if offer == chosen)
-    return next(titles, table.position.game.title)
+def _bot_id(device: str) -> str:
+    return f"bot:{device}"
 
 
 def _length_label(games: int) -> str:
     return "1 game" if games == 1 else f"{games} games"
+
+
+def _clock_id(clock: TimeControl | None) -> str:
+    if clock is None:
+        return "off"
+    return (
+        f"{clock.allowance:g}/move"
+        if clock.move_seconds
+        else f"{clock.allowance:g}+{clock.increment:g}"
+    )
+
+
+def _clock_label(clock: TimeControl | None) -> str:
+    if clock is None:
+        return "Off"
+    minutes, seconds = divmod(clock.allowance, 60)
+    time = f"{clock.allowance:g} s" if seconds else f"{minutes:g} min"
+    if clock.move_seconds:
+        return f"{time} a move"
+    return f"{time} + {clock.increment:g} s" if clock.increment else time

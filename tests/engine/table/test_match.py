@@ -98,7 +98,7 @@ def test_ok_or_a_minute_restarts_after_a_match(table, restart):
     table.play(*FIRST_WINS)
     assert table.advance(59).phase == "match_over"
     state = restart(table)
-    assert (state.phase, scores(state), state.match.first) == ("welcome", [0, 0], 1)
+    assert (state.phase, scores(state), state.match.first) == ("welcome", [0, 0], 2)
     assert not any(state.board.cells)
     assert state.result is None
 

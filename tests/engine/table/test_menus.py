@@ -60,12 +60,18 @@ def test_a_games_usual_length_comes_and_goes_with_it():
 
 def test_the_held_ok_menu_lists_what_applies(table):
     table.send("new_match")
-    assert table.press("menu").menu.items == ("Resume", "Resign", "New match")
+    assert table.press("menu").menu.items == (
+        "Resume",
+        "Resign",
+        "Brightness",
+        "Sound",
+        "New match",
+    )
     table.press("menu", "ok")
     table.add_ai()
     table.send("join", by="phone", seat=2)
     items = table.press("menu").menu.items
-    assert items == ("Resume", "Undo", "Hint", "Resign", "Free seats", "New match")
+    assert items[:4] == ("Resume", "Undo", "Resign", "Free seats")
     state = table.press("right", "ok")
     assert (state.menu, state.moves) == (None, ())
 
@@ -104,7 +110,7 @@ def test_the_phone_item_shows_a_gateways_code_for_two_minutes(table):
     table.announce("web", tables=["main"], phone=True)
     code = {"address": "pi.local:8080", "code": "123456"}
     assert table.refusal("phone_code", by="web", **code) == "not_allowed"
-    assert table.refusal("pick", by="web", guest="g", choice="Phone") == "not_allowed"
+    assert table.refusal("pick", by="pad", choice="Phone") == "not_allowed"
     assert table.choose("Phone").menu.items == ("Please wait",)
     assert table.refusal("phone_code", by="web", guest="g", **code) == "not_allowed"
     menu = table.send("phone_code", by="web", **code).menu
@@ -127,3 +133,70 @@ def test_each_status_has_an_id(table):
     seen += [table.send("resign"), table.press("ok"), table.send("resign")]
     ids = ["welcome", "choose_color", "to_move", "game_won", "to_move", "match_tied"]
     assert [state.status_id for state in seen] == ids
+
+
+def test_a_gateway_can_withdraw_its_code_or_say_why_it_has_none(table):
+    table.announce("web", tables=["main"], phone=True)
+    table.phone("board", "pick", choice="Phone")
+    assert table.send("phone_code", by="web", address="No network").menu.items == ("No network",)
+    assert table.send("phone_code", by="web").menu.kind == "welcome"
+    table.choose("Phone")
+    assert table.announce("web", online=False).menu.kind == "welcome"
+
+
+def test_brightness_shows_at_once_and_is_kept_with_the_sound(table):
+    table.choose("Brightness")
+    assert table.press("right", "right").brightness == 50
+    assert table.press("menu").brightness == 100
+    table.choose("Brightness", "25%", "Sound")
+    state = table.restart()
+    assert (state.brightness, state.sound) == (25, False)
+
+
+def test_a_watching_phone_cannot_dim_the_table_but_an_automation_can(table):
+    table.send("new_match", players=[{"device": "a"}, {}])
+    assert table.phone_refusal("g", "adjust", brightness=10) == "not_allowed"
+    assert table.send("adjust", by="home", brightness=10).brightness == 10
+
+
+def test_shutting_down_is_for_the_tables_own_controls_and_asks_first(table):
+    assert "shut_down" not in table.state.menu.ids
+    table.can_shut_down = True
+    assert "shut_down" in table.state.menu.controls_only
+    assert table.phone_refusal("g", "pick", choice="Shut down") == "not_allowed"
+    table.choose("Shut down")
+    assert table.phone_refusal("g", "pick", choice="Yes") == "not_allowed"
+    table.press("ok")
+    assert table.shut_downs == 0
+    assert table.choose("Shut down", "Yes").notice.kind == "shutdown"
+    assert table.shut_downs == 1
+    assert table.refusal("press", button="ok") == "wrong_phase"
+    assert table.advance(5000).notice.kind == "shutdown"
+
+
+def offered_games(table, **sender):
+    table.send("pick", choice="Game", **sender)
+    games = {each.partition(":")[0] for each in table.state.menu.ids}
+    table.press("menu")
+    return games
+
+
+def test_the_settings_can_list_the_games_on_the_menu():
+    table = PlayedTable(menu_games=("tictactoe", "chess"))
+    assert offered_games(table) == {"tictactoe", "chess"}
+    assert table.send("new_match", game="connect4").game == "connect4"
+
+
+def test_nine_keys_are_offered_only_what_they_can_play(table):
+    table.announce("buttons", role="controller", tables=["main"], keys=[3, 3])
+    assert table.choose("Game").menu.items == ("Tic-tac-toe 3×3",)
+    table.press("menu")
+    assert "chess" in offered_games(table, by="terminal")
+
+
+def test_a_game_that_no_display_can_show_is_offered_only_to_phones(table):
+    table.announce("grid", role="display", tables=["main"], largest_board=[7, 7])
+    assert {"connect4"} == offered_games(table) & {"connect4", "chess"}
+    assert "chess" in offered_games(table, by="web", guest="g")
+    table.announce("matrix", role="display", tables=["main"], largest_board=[8, 8])
+    assert "chess" in offered_games(table)

@@ -38,10 +38,9 @@ def test_joining_the_other_seat_gives_up_the_first(held):
     assert holders(held.send("join", by="phone", seat=2)) == [None, "phone"]
 
 
-def test_leaving_gives_the_configured_name_back_and_keeps_the_score(held):
-    held.send("resign")
+def test_leaving_before_taking_part_gives_the_configured_name_back(held):
     player = held.send("leave", by="phone").players[0]
-    assert (player.device, player.name, player.score) == (None, "Player 1", 1)
+    assert (player.device, player.name, player.away) == (None, "Player 1", False)
     assert held.refusal("leave", by="phone") == "not_allowed"
 
 

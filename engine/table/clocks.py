@@ -1,0 +1,76 @@
+"""The players' clocks.
+
+A seat stores the time that it had when the turn began, and only the table's `turn_at` says when
+that was. So nothing is written as time passes, and a restart begins the turn again.
+"""
+
+from math import inf
+
+from msgspec.structs import replace
+
+from glowboard.engine.table.match import SEATS, TableMatch
+from glowboard.engine.table.table import Table
+from glowboard.protocol.state import Clock, SeatNumber
+
+
+def running_seat(table: Table) -> SeatNumber | None:
+    runs = table.match.clock and table.match.phase == "playing" and not table.is_paused
+    return table.position.to_move if runs else None
+
+
+def runs_out_at(table: Table) -> float:
+    number = running_seat(table)
+    return table.turn_at + table.match.seat(number).seconds_left if number else inf
+
+
+def shown(table: Table, now: float) -> Clock | None:
+    if table.match.clock is None:
+        return None
+    one, two = charged(table, now).seats
+    return Clock(table.match.clock, (one.seconds_left, two.seconds_left), running_seat(table))
+
+
+def reset(match: TableMatch) -> TableMatch:
+    """Set both clocks for a new game."""
+    for number in SEATS:
+        match = match.changing_seat(
+            number, seconds_left=match.clock.allowance if match.clock else 0
+        )
+    return replace(match, times=())
+
+
+def charged(table: Table, now: float) -> TableMatch:
+    """The match, with the time that this turn has taken so far off the mover's clock."""
+    number = running_seat(table)
+    if number is None:
+        return table.match
+    left = max(0.0, round(runs_out_at(table) - now, 3))
+    return table.match.changing_seat(number, seconds_left=left)
+
+
+def after_move(table: Table, now: float) -> TableMatch:
+    control, number = table.match.clock, table.position.to_move
+    if control is None:
+        return table.match
+    match, before = charged(table, now), table.match.seat(number).seconds_left
+    left = control.move_seconds or round(match.seat(number).seconds_left + control.increment, 3)
+    return replace(match.changing_seat(number, seconds_left=left), times=(*match.times, before))
+
+
+def after_undo(table: Table, count: int) -> TableMatch:
+    """Give back the time of the last moves. Those of an opening took none."""
+    match = table.match
+    for number, seconds in zip(table.position.movers(), match.times[::-1][:count], strict=False):
+        match = match.changing_seat(number, seconds_left=seconds)
+    return replace(match, times=match.times[:-count])
+
+
+def following_pause(before: Table, table: Table, now: float) -> Table:
+    """Stop the clock if play has just paused, and start the turn again if it has gone on."""
+    if before.is_paused == table.is_paused or before.turn != table.turn:
+        return table
+    if not table.is_paused:
+        return replace(table, turn_at=now)
+    number = before.position.to_move
+    left = charged(before, now).seat(number).seconds_left
+    return replace(table, match=table.match.changing_seat(number, seconds_left=left))

@@ -1,0 +1,187 @@
+"""Who may do what. The reducer enforces this one rule, and the state publishes it for pages."""
+
+from functools import lru_cache
+from math import inf
+from typing import NamedTuple
+
+from glowboard.engine.table import computers
+from glowboard.engine.table.attendance import attendance
+from glowboard.engine.table.context import Context, is_guest
+from glowboard.engine.table.match import SEATS
+from glowboard.engine.table.table import Table
+from glowboard.protocol.errors import Refusal
+from glowboard.protocol.state import ANY_DEVICE, ANY_GUEST, Phase, Rights, SeatNumber
+
+
+class SeatFacts(NamedTuple):
+    is_computer: bool
+    holder: str | None
+    played_by: str | None
+    lapsed: bool
+    idle: bool
+
+    def is_taken_for(self, sender: str) -> bool:
+        """Whether another person is playing it."""
+        player = self.holder or self.played_by
+        return not (self.is_computer or self.lapsed or player in (None, sender))
+
+
+class Facts(NamedTuple):
+    """All that rights depend on. Few combinations occur, so the answers are cached."""
+
+    seats: tuple[SeatFacts, SeatFacts]
+    phase: Phase
+    to_move: SeatNumber
+    undoes: SeatNumber | None
+    has_ai: bool
+    organizer: str | None
+    has_menu: bool
+    menu_owner: str | None
+    choosing: SeatNumber | None
+
+
+def facts_of(table: Table, context: Context) -> Facts:
+    match, undo = table.match, moves_to_undo(table)
+    organizer = match.organizer if match.is_running else None
+    if organizer and context.roster.offline_since(organizer) not in (None, inf):
+        organizer = None
+    return Facts(
+        (_seat_facts(table, 1, context), _seat_facts(table, 2, context)),
+        match.phase,
+        table.position.to_move,
+        undo and undo[1],
+        bool(computers.online(match.game, context)),
+        organizer,
+        table.menu is not None,
+        table.menu.owner if table.menu else None,
+        match.choosing,
+    )
+
+
+def rights_of(table: Table, sender: str, context: Context) -> Rights:
+    return _rights(facts_of(table, context), sender, context.is_control(sender))
+
+
+def require_manager(table: Table, sender: str, context: Context) -> None:
+    if "new_match" not in rights_of(table, sender, context).can:
+        raise for_players_only()
+
+
+def for_players_only() -> Refusal:
+    return Refusal("not_allowed", "only the players and the table's own controls can do that")
+
+
+@lru_cache(maxsize=1024)
+def published_rights(facts: Facts, controls: frozenset[str]) -> dict[str, Rights]:
+    """The rights of each sender who has a part in the match, and of any other device or guest."""
+    senders = [each.holder or each.played_by for each in facts.seats]
+    return {
+        sender: _rights(facts, sender, sender in controls)
+        for sender in (ANY_DEVICE, ANY_GUEST, *senders, facts.menu_owner)
+        if sender
+    }
+
+
+def moves_to_undo(table: Table) -> tuple[int, SeatNumber] | None:
+    """How many moves an undo takes back, and whose the earliest is. None if there are none."""
+    one, two = table.match.seats
+    person = 0 if one.kind == two.kind else 2 if one.is_computer else 1
+    for count, number in enumerate(table.position.movers(), start=1):
+        if person in (0, number):
+            return count, number
+    return None
+
+
+def _seat_facts(table: Table, number: SeatNumber, context: Context) -> SeatFacts:
+    seat, found = table.match.seats[number - 1], attendance(table, number, context)
+    is_computer = seat.kind == "computer" and not seat.left
+    return SeatFacts(is_computer, seat.device, seat.played_by, found.lapsed, found.idle)
+
+
+@lru_cache(maxsize=4096)
+def _rights(facts: Facts, sender: str, is_control: bool) -> Rights:
+    seats = dict(zip(SEATS, facts.seats, strict=True))
+    running, playing = facts.phase in ("playing", "game_over"), facts.phase == "playing"
+    holds = [number for number in SEATS if seats[number].holder == sender]
+    takes_part = any((seat.holder or seat.played_by) == sender for seat in facts.seats)
+    others_play = any(seat.is_taken_for(sender) for seat in facts.seats)
+    # The table's own buttons serve whoever stands at them, but a phone is one person.
+    watches = is_guest(sender) and others_play
+    is_official = is_control or sender == facts.organizer
+
+    def may_play(seat: SeatFacts) -> bool:
+        if holds or seat.is_computer or (seat.holder and not seat.lapsed):
+            return seat.holder == sender
+        return not watches or seat.played_by == sender
+
+    def may_join(seat: SeatFacts) -> bool:
+        if seat.holder == sender:
+            return True
+        if seat.is_computer:
+            return not running or (seat.lapsed and not facts.organizer)
+        is_reserved = seat.holder is not None or (running and is_guest(sender))
+        return not (is_reserved and seat.is_taken_for(sender))
+
+    plays = tuple(number for number in SEATS if may_play(seats[number]))
+    if not running or is_official:
+        manages = True
+    elif facts.organizer:
+        manages = False
+    else:
+        held = any(seat.holder and seat.is_taken_for(sender) for seat in facts.seats)
+        manages = takes_part or not (held or watches)
+
+    undoes = facts.undoes and (
+        facts.undoes in plays or (is_control and seats[facts.undoes].is_computer)
+    )
+    is_mover = playing and facts.to_move in plays
+    resigns = _resigning_seat(facts, plays, sender) if playing else None
+    forfeits = _forfeiting_seat(facts, plays, is_official) if playing else None
+    can = {
+        "move": is_mover,
+        "undo": playing and manages and undoes,
+        "hint": is_mover and facts.has_ai and not seats[facts.to_move].is_computer,
+        "resign": resigns,
+        "leave": holds,
+        "new_match": manages,
+        "menu": manages and not facts.has_menu,
+        "steer": facts.has_menu and _may_steer(facts, sender, is_control, bool(holds)),
+        "next_game": facts.phase == "game_over" and (manages or plays),
+        "rematch": facts.phase == "match_over" and (takes_part or not watches),
+        "pause": running and manages and all(seat.is_computer for seat in facts.seats),
+    }
+    joins = tuple(number for number in SEATS if may_join(seats[number]))
+    return Rights(tuple(word for word in can if can[word]), plays, joins, resigns, forfeits)
+
+
+def _resigning_seat(facts: Facts, plays: tuple[SeatNumber, ...], sender: str) -> SeatNumber | None:
+    """Never the seat of someone who has gone, while the sender has another to give up."""
+    own = [each for each in plays if not _is_abandoned(facts.seats[each - 1], sender)]
+    return facts.to_move if len(own) == 2 else own[0] if own else None
+
+
+def _forfeiting_seat(
+    facts: Facts, plays: tuple[SeatNumber, ...], is_official: bool
+) -> SeatNumber | None:
+    seat = facts.seats[facts.to_move - 1]
+    has_gone = seat.lapsed and (seat.holder or seat.played_by or seat.is_computer)
+    if is_official:
+        return facts.to_move if has_gone or seat.idle else None
+    is_opponent = any(each != facts.to_move for each in plays)
+    return facts.to_move if is_opponent and (has_gone or (seat.idle and seat.is_computer)) else None
+
+
+def _is_abandoned(seat: SeatFacts, sender: str) -> bool:
+    return seat.lapsed and (seat.holder or seat.played_by) != sender
+
+
+def _may_steer(facts: Facts, sender: str, is_control: bool, is_seated: bool) -> bool:
+    if facts.choosing:
+        seat = facts.seats[facts.choosing - 1]
+        is_for_another = seat.holder is not None and seat.is_taken_for(sender)
+        return not (is_for_another and (is_seated or is_guest(sender)))
+    owner = facts.menu_owner
+    if owner is None or owner == sender:
+        return True
+    is_private = is_guest(owner) or any(seat.holder == owner for seat in facts.seats)
+    return is_control and not is_private

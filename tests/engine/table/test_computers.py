@@ -1,0 +1,121 @@
+"""Who plays a computer seat, and what happens when it does not."""
+
+import pytest
+
+from tests.support.table import PlayedTable
+
+COMPUTER = {"kind": "computer"}
+
+
+def seated(state):
+    return [(each.name, each.device) for each in state.players]
+
+
+@pytest.fixture
+def two_bots(table):
+    table.add_bot("ant")
+    table.add_bot("bee", name="Queen Bee")
+    players = [COMPUTER | {"device": device} for device in ("ant", "bee")]
+    table.send("new_match", players=players, clock={"seconds": 60})
+    table.play("b2", by="ant")
+    return table
+
+
+def test_the_computer_is_our_own_ai_unless_the_settings_name_another():
+    for computer, device in ((None, "ai"), ("aaron", "aaron")):
+        table = PlayedTable(computer=computer)
+        table.add_bot("aaron", levels=["best"])
+        table.add_ai()
+        assert seated(table.send("new_match", players=[{}, COMPUTER]))[1] == ("Computer", device)
+
+
+def test_a_bot_is_chosen_and_scored_by_its_name(table):
+    table.add_ai()
+    table.add_bot("aaron")
+    assert table.choose("Opponent").menu.items == ("Person", "Computer", "Two computers", "aaron")
+    assert seated(table.choose("aaron", "Play", "red"))[1] == ("aaron", "aaron")
+    table.send("resign")
+    assert table.results == [("aaron", "Player 1")]
+
+
+def test_an_absent_bots_seat_goes_back_to_the_tables_default():
+    table = PlayedTable(opponent="computer")
+    table.add_bot("aaron")
+    table.choose("Opponent", "aaron")
+    assert seated(table.announce("aaron", online=False))[1] == ("Computer", None)
+
+
+def test_an_ai_that_does_not_move_is_passed_over(table):
+    table.add_ai("a-confined")
+    table.add_ai("b")
+    table.send("new_match", first=2, players=[{}, COMPUTER])
+    state = table.advance(30)
+    assert (state.players[1].device, state.notice) == ("b", None)
+    assert table.send("new_match", players=[{}, COMPUTER]).players[1].device == "b"
+
+
+def test_a_bot_that_does_not_move_is_shown_and_the_buttons_can_end_its_game(table):
+    table.add_bot("slow")
+    table.send("new_match", first=2, players=[{}, COMPUTER | {"device": "slow"}])
+    assert "End game" not in table.press("menu").menu.items
+    state = table.advance(30)
+    assert (state.status, state.players[1].idle) == ("slow is not moving", True)
+    table.press("menu")
+    assert table.choose("End game").menu.title == "slow forfeits?"
+    assert table.choose("Yes").result.reason == "forfeit"
+    assert table.results == [("Player 1", "slow")]
+
+
+def test_a_device_that_does_not_exist_is_said_to_be_away(table):
+    table.send("new_match", first=2, players=[{}, COMPUTER | {"device": "nobody"}])
+    assert table.advance(3).notice.text == "nobody is away"
+
+
+def test_a_bystander_cannot_undo_between_two_bots(two_bots):
+    assert two_bots.refusal("undo", by="pad") == "not_allowed"
+    assert two_bots.phone_refusal("g", "undo") == "not_allowed"
+    assert two_bots.send("undo").moves == ()
+
+
+def test_two_computers_are_told_apart(table):
+    table.add_ai()
+    state = table.send("new_match", players=[COMPUTER, COMPUTER])
+    assert [each.name for each in state.players] == ["Computer 1", "Computer 2"]
+    state = table.send("new_match", players=[COMPUTER, COMPUTER | {"level": "easy"}])
+    assert [each.name for each in state.players] == ["Computer (best)", "Computer (easy)"]
+
+
+def test_two_computers_wait_for_the_menu_and_can_be_paused_and_stopped(two_bots):
+    table = two_bots
+    table.advance(10)
+    assert table.phone("g", "press", button="menu").paused
+    assert table.refusal("move", by="bee", move="a1") == "wrong_phase"
+    table.phone("g", "pick", choice="Pause")
+    state = table.advance(500)
+    assert (state.status_id, state.clock.left, state.clock.running) == ("paused", (60, 50), None)
+    assert table.press("ok").clock.running == 2
+    assert table.play("a1", by="bee").clock.left == (60, 50)
+    table.press("menu")
+    assert table.choose("Stop", "Yes").phase == "welcome"
+
+
+def test_two_computers_carry_on_when_the_ai_returns_to_a_sleeping_table(table):
+    table.add_ai()
+    table.send("new_match", players=[COMPUTER, COMPUTER])
+    table.announce("ai", online=False)
+    assert table.advance(1000).asleep
+    state = table.add_ai()
+    assert (state.asleep, state.notice) == (False, None)
+
+
+def test_a_tournament_is_its_organizers_to_run_and_is_not_remembered(table):
+    table.announce("cup")
+    players = [COMPUTER | {"device": device} for device in ("ant", "bee")]
+    fields = {"game": "connect4", "games": 1, "tournament": "spring", "pace_seconds": 0}
+    assert table.send("new_match", by="cup", players=players, **fields).match.pace_seconds == 0
+    for sender in ("pad", "ant"):
+        assert table.refusal("new_match", by=sender) == "not_allowed"
+    result = table.send("resign", by="cup", seat=2, reason="bee ran out of memory").result
+    assert (result.winner, result.reason, result.text) == (1, "forfeit", "bee ran out of memory")
+    state = table.press("ok")
+    assert (state.game, seated(state)) == ("tictactoe", [("Player 1", None), ("Player 2", None)])

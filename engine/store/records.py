@@ -72,6 +72,7 @@ class MatchRecord(Struct, frozen=True, omit_defaults=True):
     tournament: str | None = None
     organizer: str | None = None
     pace_seconds: float | None = None
+    board_digest: int | None = None
 
 
 class PreferencesRecord(Struct, frozen=True, omit_defaults=True):

@@ -180,12 +180,16 @@ class Catalog(Struct, frozen=True):
     games: tuple[GameInfo, ...]
 
 
-class PixelMirror(Struct, frozen=True, tag_field="kind", tag="pixels"):
-    """A grid or matrix as a person sees it: three bytes a pixel, in reading order."""
+class PixelMirror(Struct, frozen=True, omit_defaults=True, tag_field="kind", tag="pixels"):
+    """A grid or matrix as a person sees it: three bytes a pixel, in reading order.
+
+    While it shows a board, `cells` has the pixels `[x, y, w, h]` of each cell, in reading order.
+    """
 
     width: PanelSide
     height: PanelSide
     rgb: bytes
+    cells: tuple[tuple[int, int, int, int], ...] = ()
 
     def __post_init__(self) -> None:
         if len(self.rgb) != 3 * self.width * self.height:

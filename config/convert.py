@@ -174,6 +174,10 @@ def _struct(section: dict[str, Any], cls: Any, place: Place) -> Any:
         fields[key].name: convert(value, fields[key].type, place.below(key))
         for key, value in section.items()
     }
+    for field in fields.values():
+        # A default of `Path()` means what "." means when it is typed: the settings file's folder.
+        if field.default == Path():
+            values.setdefault(field.name, place.folder)
     try:
         return cls(**values)
     except ValueError as error:

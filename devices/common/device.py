@@ -1,7 +1,8 @@
 """All that the rest of Glowboard knows about a type of device."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -41,6 +42,8 @@ class Device(Generic[Settings]):
     pins: the pins in use, by what each is for. Devices may share one only as a bus line, whose
         purpose starts with "I2C ".
     needs_root: whether these settings work only as root.
+    validate: given the settings and the `game_files`, raises `UserError` for a mistake that is
+        too slow to find whenever settings are read. `check-config` calls it.
     checks: findings for `doctor`.
     test: a wiring pattern or an echo for `doctor --test`, until `session.running` is false.
     flags: command-line flags that override its settings.
@@ -56,6 +59,7 @@ class Device(Generic[Settings]):
     run: Callable[[Settings, Session], None]
     pins: Callable[[Settings], Mapping[str, str]] = lambda _: {}
     needs_root: Callable[[Settings], bool] = lambda _: False
+    validate: Callable[[Settings, Sequence[Path]], None] = lambda _settings, _game_files: None
     checks: Callable[[Settings], Iterable[Finding]] = lambda _: ()
     test: Callable[[Settings, Session], None] | None = None
     flags: tuple[Flag, ...] = ()

@@ -94,3 +94,13 @@ def test_a_mistake_names_its_key_and_what_is_allowed(key, typed, message):
 
 def test_an_optional_secret_is_masked():
     assert masked(read(token="abc"))["token"] == "***"
+
+
+def test_an_empty_path_as_a_default_is_the_folder_of_the_settings_file():
+    class Files(Struct):
+        folder: Path = Path()
+        log: Path = Path("log.txt")
+
+    place = Place("x", Path("/etc/glowboard"))
+    assert convert({}, Files, place) == Files(Path("/etc/glowboard"), Path("log.txt"))
+    assert convert({"folder": "bots"}, Files, place).folder == Path("/etc/glowboard/bots")

@@ -14,9 +14,10 @@ from glowboard.devices.common.tracker import Tracker, View
 from glowboard.protocol.announcer import Announcer
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.connection import Message
-from glowboard.protocol.inputs import AnyInput, Button, Press, Sync
+from glowboard.protocol.inputs import AnyInput, Button, Press, Sync, Tap
 from glowboard.protocol.link import Link
 from glowboard.protocol.messages import Presence, encode
+from glowboard.protocol.state import SeatNumber
 from glowboard.protocol.topics import ANY, Topics
 
 log = logging.getLogger(__name__)
@@ -123,10 +124,22 @@ class Session:
         """Send an input, which is never queued. Returns whether the broker was connected."""
         return self.link.publish(self.topics.input(table or self.table, self.id), encode(message))
 
-    def press(self, button: Button) -> bool:
-        """Press a button for the current turn. Dropped while the broker or engine is gone."""
+    def press(self, button: Button, seat: SeatNumber | None = None) -> bool:
+        """Press a button for the current turn, perhaps for one seat. Dropped during trouble.
+
+        `menu` belongs to no turn, so that it works while two computers play quickly.
+        """
         state = self.view().live
-        return state is not None and self.send(Press(button, turn=state.turn))
+        if state is None:
+            return False
+        return self.send(Press(button, seat, turn=None if button == "menu" else state.turn))
+
+    def tap(
+        self, cell: str, keys: tuple[int, int] | None = None, seat: SeatNumber | None = None
+    ) -> bool:
+        """Touch a cell for the current turn. `keys` is the keypad's width and height."""
+        state = self.view().live
+        return state is not None and self.send(Tap(cell, keys, seat, turn=state.turn))
 
     def _serve(self) -> None:
         try:

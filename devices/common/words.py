@@ -8,7 +8,7 @@ from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.state import Menu, Notice, State
 
 MAX_TEXT = 200
-TROUBLES = {"broker": "No broker", "engine": "No engine"}
+TROUBLES = {"broker": "No broker", "engine": "No engine", "unreadable": "Bad state"}
 
 _NOTICES = {"computer_away": "No computer", "storage": "Not saved", "game": "Game fault"}
 # The common LCD ROM has a yen sign and an arrow in place of the last two.

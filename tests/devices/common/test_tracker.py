@@ -1,8 +1,10 @@
 import pytest
+from msgspec.structs import replace
 
 from glowboard.devices.common.tracker import Tracker
 from glowboard.protocol.connection import Message
 from glowboard.protocol.messages import Catalog, Presence, encode
+from glowboard.protocol.state import Clock, TimeControl
 from glowboard.protocol.topics import Route
 
 STATE, ENGINE = Route("state", "main"), Route("engine", id="engine")
@@ -42,3 +44,22 @@ def test_after_a_reconnection_it_asks_until_it_hears_a_live_state(tracker, table
     assert [tracker.tick(now) for now in (10.5, 11, 12, 13)] == [[], ["main"], [], ["main"]]
     assert hear(tracker, STATE, table.state, retained=False) is None
     assert tracker.tick(now=100) == []
+
+
+def test_a_state_that_cannot_be_read_is_trouble_and_is_logged_once(tracker, table, caplog):
+    hear(tracker, ENGINE, Presence(online=True))
+    broken = replace(table.state, phase="tea")
+    assert [hear(tracker, STATE, broken, retained=False) for _ in "12"] == ["unreadable"] * 2
+    assert tracker.view("main").live is None
+    [record] = caplog.records
+    assert "'main'" in record.message and "$.phase" in record.message
+    assert hear(tracker, STATE, table.state, retained=False) is None
+
+
+@pytest.mark.parametrize(
+    ("running", "retained", "asked"), [(1, True, ["main"]), (None, True, []), (1, False, [])]
+)
+def test_a_replayed_running_clock_is_asked_for_at_once(tracker, table, running, retained, asked):
+    clock = Clock(TimeControl(seconds=60), (60, 60), running)
+    hear(tracker, STATE, replace(table.state, clock=clock), retained)
+    assert [tracker.tick(now=0), tracker.tick(now=0.1)] == [asked, []]

@@ -51,6 +51,7 @@ class TicTacToe(Game[Marks, int]):
         Preset("Tic-tac-toe 3×3", {"width": 3, "height": 3}),
         Preset("Tic-tac-toe 4×4", {"width": 4, "height": 4}),
         Preset("Tic-tac-toe 5×5", {"width": 5, "height": 5, "k": 4}),
+        Preset("Five in a row", {"width": 15, "height": 15, "k": 5}),
     )
     pieces: ClassVar[Mapping[str, Piece]] = {
         "X": Piece("cross", "X", CROSS),

@@ -217,7 +217,8 @@ class Menu(Struct, frozen=True):
     """A list that the presses steer.
 
     `details` is empty, or holds a few words for each item, such as its present value. `kind` is
-    `welcome`, `option`, `color` (which `seat` is choosing), `pause`, `confirm`, `wake` or `phone`.
+    `welcome`, `option`, `color` (which `seat` is choosing), `pause`, `confirm`, `wake`, `phone` or
+    `look` (whose items are cells).
     `id` and `ids` name the menu and its items for programs: words may change, ids do not.
     `owner` opened it in a match. The items in `controls_only` are for the table's own controls.
     """

@@ -179,7 +179,7 @@ def _may_steer(facts: Facts, sender: str, is_control: bool, is_seated: bool) -> 
     if facts.choosing:
         seat = facts.seats[facts.choosing - 1]
         is_for_another = seat.holder is not None and seat.is_taken_for(sender)
-        return not (is_for_another and (is_seated or is_guest(sender)))
+        return is_control or not (is_for_another and (is_seated or is_guest(sender)))
     owner = facts.menu_owner
     if owner is None or owner == sender:
         return True

@@ -227,7 +227,8 @@ def _replace_player(table: Table, number: SeatNumber, new: Seat, context: Contex
     new = named_apart(replace(new, seconds_left=old.seconds_left), match.seat(other_seat(number)))
     if match.result is not None:
         table = phases.remember_players(replace(table, match=match.with_seat(number, new)))
-        return phases.restart(table, context)
+        table = phases.restart(table, context)
+        return replace(table, match=clocks.reset(table.match.with_seat(number, new)))
     if has_moved(table, number):
         new = replace(new, took_over_from=old.took_over_from or old)
     match = match.with_seat(number, new).changing_seat(other_seat(number), score=0)

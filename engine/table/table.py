@@ -25,6 +25,7 @@ MenuName = Literal[
     "pause",
     "confirm",
     "resign",
+    "look",
     "wake",
     "phone",
     "brightness",

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from glowboard.engine.table import phases
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.menus import machine, pause, phone, welcome
+from glowboard.engine.table.menus import look, machine, pause, phone, welcome
 from glowboard.engine.table.menus.page import MENU_SECONDS, Item, Page
 from glowboard.engine.table.rights import rights_of
 from glowboard.engine.table.table import MenuName, OpenMenu, Step, Table
@@ -28,6 +28,7 @@ _PAGES: dict[MenuName, Callable[[Table, OpenMenu, Context], Page]] = {
     "pause": pause.pause_page,
     "confirm": pause.confirm_page,
     "resign": pause.resign_page,
+    "look": look.look_page,
     "wake": pause.wake_page,
     "phone": phone.phone_page,
     "brightness": machine.brightness_page,
@@ -60,6 +61,8 @@ def press(
     steps = 1 if button in ("right", "down") else -1
     if menu.closes_at and menu.name != "phone":
         menu = replace(menu, closes_at=context.now + MENU_SECONDS)
+    if page.kind == "look" and button in ("up", "down") and not table.position.board.layout:
+        steps *= table.position.board.width
     focus = page.items[(index + steps) % len(page.items)].id
     return replace(table, menu=replace(menu, focus=focus))
 
@@ -68,6 +71,8 @@ def pick(
     table: Table, menu: OpenMenu, choice: str, sender: str, context: Context
 ) -> Step | Table | None:
     """Choose the item with this id or label; None if there is none."""
+    if menu.name == "look" and menu.owner != sender:
+        return None  # its ids are cells, which the player to move may be picking
     items = page_of(table, menu, context).items
     found = [item for item in items if item.id == choice]
     found += [item for item in items if item.label == choice]

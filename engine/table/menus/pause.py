@@ -5,6 +5,7 @@ from functools import partial
 from glowboard.engine.table import phases, play, seats
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import SEATS
+from glowboard.engine.table.menus.look import look_items
 from glowboard.engine.table.menus.machine import machine_items
 from glowboard.engine.table.menus.page import Item, Page, open_for, question
 from glowboard.engine.table.menus.phone import phone_items
@@ -40,6 +41,7 @@ def pause_page(table: Table, menu: OpenMenu, context: Context) -> Page:
         items.append(asking("forfeit", "End game", "resign", rights.forfeits))
     if context.is_control(owner):
         items += [*free_seats_items(closed, context), *phone_items(table, context)]
+    items += look_items(table, context)
     own = machine_items(table, context)
     items += [each for each in own if context.is_control(owner) or not each.controls_only]
     # Last, so that one press of left reaches it.

@@ -5,7 +5,7 @@ import json
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, invariant, rule
+from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from jsonschema import Draft202012Validator
 
 from glowboard.engine.store import writer
@@ -72,7 +72,8 @@ def phone_reaches_a_game(table):
     table = copy.copy(table)
     table.events, table.finished = [], []
     table.roster = copy.deepcopy(table.roster)
-    table.advance(1000)
+    for _ in range(3):  # a clock may run out first, and then the result is cleared
+        table.advance(1000)
     table.phone("new", "new_match", game="hop", clock=None, players=[{"device": "web/new"}, {}])
     return table.phone("new", "move", move="a1b1").moves == ("a1b1",)
 
@@ -147,6 +148,14 @@ class AnyInputs(RuleBasedStateMachine):
             seat.device == each.device for seat in others for each in present
         )
 
+    @initialize(seated=st.sampled_from(["", "a", "ab"]), games=st.integers(1, 3))
+    def a_family_sits_down(self, seated, games):
+        self.table.phones(*"abc")
+        for seat, (guest, name) in enumerate(zip(seated, ["Ada", "Bo"], strict=False), start=1):
+            self.table.phone(guest, "join", seat=seat, name=name)
+        if seated:
+            self.table.send("new_match", games=games)
+
     @rule(sender=senders, buttons=st.lists(st.sampled_from([*BUTTONS, "ok"]), max_size=6))
     def press(self, sender, buttons):
         for button in buttons:
@@ -163,9 +172,12 @@ class AnyInputs(RuleBasedStateMachine):
         offered = [*self.table.state.legal, "z9"]
         self.attempt(type, move=offered[index % len(offered)], **sender)
 
-    @rule(sender=senders, cells=st.lists(st.sampled_from(["a1", "a2", "b2", "c2", "b1", "d1"])))
+    @rule(
+        sender=senders,
+        cells=st.lists(st.sampled_from(["a1", "a2", "b2", "c2", "b1", "d1"]), max_size=4),
+    )
     def tap(self, sender, cells):
-        for cell in cells[:4]:
+        for cell in cells:
             self.attempt("tap", cell=cell, **sender)
 
     @rule(moves=st.integers(1, 9))

@@ -200,3 +200,22 @@ def test_a_game_that_no_display_can_show_is_offered_only_to_phones(table):
     assert "chess" in offered_games(table, by="web", guest="g")
     table.announce("matrix", role="display", tables=["main"], largest_board=[8, 8])
     assert "chess" in offered_games(table)
+
+
+def test_the_buttons_can_ask_what_stands_on_a_square(table):
+    table.send("new_match", moves=["b2", "a1"])
+    assert "Look" not in table.press("menu").menu.items
+    table.send("new_match", game="chess")
+    table.press("menu")
+    seen = [
+        table.choose("Look").menu,
+        *(table.press(each).menu for each in ("down", "right", "up", "up")),
+    ]
+    assert [(menu.ids[menu.index], menu.details[menu.index]) for menu in seen] == [
+        ("a2", "White pawn"),
+        ("a1", "White rook"),
+        ("b1", "White knight"),
+        ("b2", "White pawn"),
+        ("b3", "empty"),
+    ]
+    assert table.press("ok").menu is None

@@ -4,7 +4,7 @@ import importlib.util
 import sys
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache, partial
-from importlib.metadata import entry_points
+from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 from typing import Any
 
@@ -22,9 +22,9 @@ class Library:
     """The games by id. Each loads when first needed, and one that fails affects no other."""
 
     def __init__(self, files: Iterable[Path] = (), games: Iterable[type[AnyGame]] = ()) -> None:
-        self._loaders: dict[str, Callable[[], Any]] = {
-            point.name: point.load for point in entry_points(group=ENTRY_POINT_GROUP)
-        }
+        # A later one wins, so another package's game replaces a built-in one with its id.
+        points = sorted(entry_points(group=ENTRY_POINT_GROUP), key=_is_built_in, reverse=True)
+        self._loaders: dict[str, Callable[[], Any]] = {point.name: point.load for point in points}
         self._loaded: dict[str, type[AnyGame]] = {}
         self._failures: dict[str, str] = {}
         for path in files:
@@ -89,6 +89,10 @@ def describe(game: type[AnyGame]) -> GameInfo:
 def _configured(game: type[AnyGame], options: Any) -> AnyGame:
     """Tables that play with the same options share one instance."""
     return game(options)
+
+
+def _is_built_in(point: EntryPoint) -> bool:
+    return point.module.startswith("glowboard.games.")
 
 
 def _validated(name: str, game: Any) -> type[AnyGame]:

@@ -1,3 +1,5 @@
+import sys
+
 import pytest
 
 from glowboard.games.library import Library
@@ -10,14 +12,16 @@ HEADER = "from glowboard.games import Game, Preset\nfrom tests.support.games imp
 def install(tmp_path, monkeypatch):
     """Install a package whose entry point `hop` names its `Entry`."""
 
-    def install(source):
+    def install(source, name="hop", last=False):
         module = tmp_path.name
         (tmp_path / f"{module}.py").write_text(HEADER + source)
         record = tmp_path / "hop-1.dist-info"
         record.mkdir()
         (record / "METADATA").write_text("Name: hop\nVersion: 1\n")
-        (record / "entry_points.txt").write_text(f"[glowboard.games]\nhop = {module}:Entry\n")
+        (record / "entry_points.txt").write_text(f"[glowboard.games]\n{name} = {module}:Entry\n")
         monkeypatch.syspath_prepend(tmp_path)
+        if last:
+            sys.path.append(sys.path.pop(0))
         return Library()
 
     return install
@@ -51,3 +55,14 @@ def test_a_plug_in_that_fails_to_load_is_named_and_affects_no_other(install, sou
 def test_a_file_that_defines_no_game_says_so(tmp_path):
     (tmp_path / "empty.py").write_text(HEADER)
     assert "defines no subclass" in Library([tmp_path / "empty.py"]).failures()["empty"]
+
+
+@pytest.mark.parametrize("last", [False, True])
+def test_a_package_wins_over_a_built_in_game_wherever_it_is_on_the_path(install, last):
+    library = install("class Entry(Hop): id = 'connect4'", "connect4", last)
+    assert library.find("connect4").title == "Hop"
+
+
+def test_a_file_wins_over_a_built_in_game(tmp_path):
+    (tmp_path / "mine.py").write_text(HEADER + "class Mine(Hop): id = 'connect4'")
+    assert Library([tmp_path / "mine.py"]).find("connect4").title == "Hop"

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from glowboard.engine.table import computers
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.match import SEATS, Seat
+from glowboard.engine.table.match import Seat
 from glowboard.engine.table.table import Contact, Table
 from glowboard.protocol.state import SeatNumber
 
@@ -61,8 +61,14 @@ def attendance(table: Table, number: SeatNumber, context: Context) -> Attendance
     # With a clock, taking long is the player's own affair.
     idle_at = inf if table.match.clock else waited_from + patience
     now = context.now
-    changes_at = min([at for at in (away_at, lapses_at, idle_at) if at > now], default=inf)
+    changes_at = min(away_at, lapses_at, idle_at)
+    if changes_at <= now:
+        changes_at = min([at for at in (away_at, lapses_at, idle_at) if at > now], default=inf)
     return Attendance(away_at <= now, lapses_at <= now, idle_at <= now, changes_at)
+
+
+def of_both(table: Table, context: Context) -> tuple[Attendance, Attendance]:
+    return attendance(table, 1, context), attendance(table, 2, context)
 
 
 def hear(table: Table, before: tuple[Seat, Seat], sender: str, now: float) -> Table:
@@ -84,13 +90,13 @@ def note_walking_away(table: Table, now: float) -> Table:
     return replace(table, contacts=(one, two))
 
 
-def absent_computer(table: Table, context: Context) -> tuple[Seat, Attendance] | None:
+def absent_computer(
+    table: Table, found: tuple[Attendance, Attendance]
+) -> tuple[Seat, Attendance] | None:
     """The computer that a running match is missing, or waiting too long for."""
-    for number in SEATS if table.match.is_running else ():
-        if (seat := table.match.seat(number)).is_computer:
-            found = attendance(table, number, context)
-            if found.away or found.idle:
-                return seat, found
+    for seat, each in zip(table.match.seats, found, strict=True):
+        if (each.away or each.idle) and seat.is_computer and table.match.is_running:
+            return seat, each
     return None
 
 

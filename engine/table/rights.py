@@ -5,9 +5,9 @@ from math import inf
 from typing import NamedTuple
 
 from glowboard.engine.table import computers
-from glowboard.engine.table.attendance import attendance
+from glowboard.engine.table.attendance import Attendance, of_both
 from glowboard.engine.table.context import Context, is_guest
-from glowboard.engine.table.match import SEATS
+from glowboard.engine.table.match import SEATS, Seat
 from glowboard.engine.table.table import Table
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import ANY_DEVICE, ANY_GUEST, Phase, Rights, SeatNumber
@@ -40,13 +40,13 @@ class Facts(NamedTuple):
     choosing: SeatNumber | None
 
 
-def facts_of(table: Table, context: Context) -> Facts:
+def facts_of(table: Table, found: tuple[Attendance, Attendance], context: Context) -> Facts:
     match, undo = table.match, moves_to_undo(table)
     organizer = match.organizer if match.is_running else None
     if organizer and context.roster.offline_since(organizer) not in (None, inf):
         organizer = None
     return Facts(
-        (_seat_facts(table, 1, context), _seat_facts(table, 2, context)),
+        (_seat_facts(match.seats[0], found[0]), _seat_facts(match.seats[1], found[1])),
         match.phase,
         table.position.to_move,
         undo and undo[1],
@@ -59,7 +59,9 @@ def facts_of(table: Table, context: Context) -> Facts:
 
 
 def rights_of(table: Table, sender: str, context: Context) -> Rights:
-    return _rights(facts_of(table, context), sender, context.is_control(sender))
+    return _rights(
+        facts_of(table, of_both(table, context), context), sender, context.is_control(sender)
+    )
 
 
 def require_manager(table: Table, sender: str, context: Context) -> None:
@@ -92,8 +94,7 @@ def moves_to_undo(table: Table) -> tuple[int, SeatNumber] | None:
     return None
 
 
-def _seat_facts(table: Table, number: SeatNumber, context: Context) -> SeatFacts:
-    seat, found = table.match.seats[number - 1], attendance(table, number, context)
+def _seat_facts(seat: Seat, found: Attendance) -> SeatFacts:
     is_computer = seat.kind == "computer" and not seat.left
     return SeatFacts(is_computer, seat.device, seat.played_by, found.lapsed, found.idle)
 

@@ -50,7 +50,7 @@ def _follow_computers(table: Table, context: Context) -> Table:
         return _without_absent_bots(table, context)
     if not table.match.is_running:
         return table
-    absent = attendance.absent_computer(table, context)
+    absent = attendance.absent_computer(table, attendance.of_both(table, context))
     passed_over = table.passed_over
     if absent and absent[0].assigned and absent[0].device and absent[1].idle:
         passed_over = frozenset(computers.online(table.match.game, context)) & (
@@ -61,7 +61,7 @@ def _follow_computers(table: Table, context: Context) -> Table:
     is_fresh = match != table.match and not match.clock
     turn_at = context.now if is_fresh else table.turn_at
     table = replace(table, match=match, passed_over=passed_over, turn_at=turn_at)
-    absent = attendance.absent_computer(table, context)
+    absent = attendance.absent_computer(table, attendance.of_both(table, context))
     is_away = absent is not None and absent[1].away
     if table.waits_for_computer and not is_away:
         turn_at = table.turn_at if match.clock or match.phase != "playing" else context.now

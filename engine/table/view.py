@@ -3,7 +3,7 @@
 from msgspec.structs import replace
 
 from glowboard.engine.table import clocks, computers, menus, rights
-from glowboard.engine.table.attendance import Attendance, absent_computer, attendance
+from glowboard.engine.table.attendance import Attendance, absent_computer, of_both
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import TableMatch
 from glowboard.engine.table.menus.machine import brightness_in_focus
@@ -20,8 +20,9 @@ def state_of(table: Table, context: Context, engine: str, seq: int) -> State:
     highlights = position.highlights
     if table.hint:
         highlights += tuple(Highlight(cell, "hint") for cell in table.hint.cells)
-    facts, players = rights.facts_of(table, context), _players(table, context)
-    notice = table.notice or _computer_notice(table, context)
+    found = of_both(table, context)
+    facts, players = rights.facts_of(table, found, context), _players(table, found)
+    notice = table.notice or _computer_notice(table, found)
     status_id, status = ("notice", notice.text) if notice else _status(table, players)
     return State(
         table=context.config.table,
@@ -76,14 +77,17 @@ def events_of(step: Step, context: Context) -> list[Event]:
     return [
         event
         if event.move is not None
-        else replace(event, match=_match(step.table.match), players=_players(step.table, context))
+        else replace(
+            event,
+            match=_match(step.table.match),
+            players=_players(step.table, of_both(step.table, context)),
+        )
         for event in step.events
     ]
 
 
-def _players(table: Table, context: Context) -> tuple[Player, Player]:
-    one, two = attendance(table, 1, context), attendance(table, 2, context)
-    return _player(table, 1, one), _player(table, 2, two)
+def _players(table: Table, found: tuple[Attendance, Attendance]) -> tuple[Player, Player]:
+    return _player(table, 1, found[0]), _player(table, 2, found[1])
 
 
 def _player(table: Table, number: SeatNumber, found: Attendance) -> Player:
@@ -143,8 +147,8 @@ def _possible(match: TableMatch, facts: rights.Facts) -> tuple[str, ...]:
     return tuple(can)
 
 
-def _computer_notice(table: Table, context: Context) -> Notice | None:
-    absent = absent_computer(table, context)
+def _computer_notice(table: Table, both: tuple[Attendance, Attendance]) -> Notice | None:
+    absent = absent_computer(table, both)
     if absent is None:
         return None
     seat, found = absent

@@ -6,6 +6,7 @@ from collections import Counter
 
 from msgspec.structs import replace
 
+from glowboard.protocol.broker import ANSWER_SECONDS
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import Presence, decode, encode
@@ -13,7 +14,7 @@ from glowboard.protocol.messages import Presence, decode, encode
 log = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 10
-_ECHO_SECONDS = 5
+_FIRST_ECHO_SECONDS = 2
 _CLASHES_BEFORE_TIEBREAK = 5
 _MAX_OTHER_INSTANCES = 100
 
@@ -30,6 +31,7 @@ class Announcer:
         self._started = now
         self._next_heartbeat = now
         self._echo_due: float | None = None
+        self._is_second_try = False
         self._clashes: Counter[str] = Counter()
 
     def beat(self, now: float) -> bytes:
@@ -50,10 +52,21 @@ class Announcer:
 
         A broker reports no error when its ACL denies a topic, so this is the only way to tell.
         """
-        self._echo_due = now + _ECHO_SECONDS
+        self._echo_due, self._is_second_try = now + _FIRST_ECHO_SECONDS, False
+
+    def postpone_echo(self, now: float) -> None:
+        """Call while the broker replays retained messages: the echo is queued behind them."""
+        if self._echo_due is not None:
+            self.expect_echo(now)
 
     def check_echo(self, now: float) -> None:
-        if self._echo_due is not None and now > self._echo_due:
+        if self._echo_due is None or now <= self._echo_due:
+            return
+        if not self._is_second_try:
+            # A broker also drops messages when its queue for us is full, so beat once more.
+            self._echo_due, self._is_second_try = now + ANSWER_SECONDS, True
+            self._next_heartbeat = now
+        else:
             self._echo_due = None
             log.warning(
                 "the broker does not pass on %s: its ACL must let this login read and write it",

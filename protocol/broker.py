@@ -14,6 +14,9 @@ from glowboard.protocol.topics import DEFAULT_PREFIX, ID_PATTERN
 DEFAULT_PORT = 1883
 LOOPBACK = "127.0.0.1"
 PASSWORD_VARIABLE = "GLOWBOARD_BROKER_PASSWORD"
+# Wi-Fi can hold traffic this long and lose none of it. Whoever waits for an answer waits longer.
+STALL_SECONDS = 3.0
+ANSWER_SECONDS = STALL_SECONDS + 1
 
 _PORTS = {"mqtt": DEFAULT_PORT, "mqtts": 8883}
 _URL_FORM = "a broker's address is mqtt://user:password@host:port, or mqtts:// for TLS"
@@ -60,7 +63,7 @@ class BrokerSettings(Struct, frozen=True, kw_only=True):
     password_file: Path | None = None
     ca_file: Path | None = None
     subscribe_qos: Literal[0, 1] = 1
-    timeout_seconds: Annotated[float, Meta(ge=0.5, le=60)] = 1.5
+    timeout_seconds: Annotated[float, Meta(ge=0.5, le=60)] = ANSWER_SECONDS
 
     def __post_init__(self) -> None:
         for url in self.urls:

@@ -93,12 +93,14 @@ class Connection:
         """
         stream = self.stream
         if isinstance(stream, ssl.SSLSocket) and stream.pending():
-            return True  # TLS has decrypted these bytes already, so `select` cannot see them.
-        writers = [stream] if timeout and self._client.want_write() else []
+            return True  # TLS has decrypted these bytes already, so `poll` cannot see them.
+        writing = select.POLLOUT if timeout and self._client.want_write() else 0
+        poller = select.poll()  # `select` fails in a process with over 1,024 open files.
         try:
-            return bool(select.select([stream], writers, [], timeout)[0])
+            poller.register(stream, select.POLLIN | writing)
         except ValueError:  # paho closes the socket in whichever thread fails to write to it.
             raise ConnectionError("the broker closed the connection") from None
+        return any(events != select.POLLOUT for _, events in poller.poll(max(timeout, 0) * 1000))
 
     def receive(self) -> list[Message]:
         """Read what has arrived, without waiting. If the connection ends, `wait` will raise."""

@@ -26,7 +26,8 @@ class Link:
     """One thread calls `poll`; any thread may `publish`.
 
     A broker that has been quiet for `PROBE_SECONDS` is probed, and given up after the settings'
-    timeout. That finds a silently cut connection much sooner than MQTT's own keep-alive.
+    timeout. That finds a silently cut connection much sooner than MQTT's own keep-alive, yet
+    outlasts a stall: a redial would fire the will, and lose whatever was on its way.
     """
 
     def __init__(

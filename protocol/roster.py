@@ -10,7 +10,7 @@ from glowboard.protocol.messages import Presence, decode_presence
 
 MISSED_BEATS = 3
 MAX_MEMBERS = 10_000
-MAX_PRESENCE_BYTES = 80 * 1024
+MAX_PRESENCE_BYTES = 256 * 1024
 MAX_LISTED_NAMES = 200_000
 
 
@@ -25,6 +25,8 @@ class Roster:
         self._started = now
         self._members: dict[str, Presence] = {}
         self._deadlines: dict[str, float] = {}
+        self._none_expires_before = inf
+        self._guests: dict[str, frozenset[str]] = {}
         self._left_at: dict[str, float] = {}
         self._by_table: dict[str, set[str]] = {}
         self._total_size = 0
@@ -50,6 +52,8 @@ class Roster:
 
     def expire(self, now: float) -> dict[str, Presence]:
         """Mark as offline those who have missed their heartbeats, and return what they were."""
+        if now < self._none_expires_before:
+            return {}
         overdue = {
             member: self._members[member]
             for member, deadline in self._deadlines.items()
@@ -57,13 +61,14 @@ class Roster:
         }
         for member in overdue:
             self._update(member, Presence(online=False), self._deadlines[member])
+        self._none_expires_before = min(self._deadlines.values(), default=inf)
         return overdue
 
     def expect_heartbeats(self, now: float) -> None:
         """Call on connecting. We may have missed wills, so any member not heard again expires."""
         for member, presence in self._members.items():
             if presence.online:
-                self._deadlines[member] = now + MISSED_BEATS * HEARTBEAT_SECONDS
+                self._expect(member, now + MISSED_BEATS * HEARTBEAT_SECONDS)
 
     def presence(self, member: str) -> Presence | None:
         return self._members.get(member)
@@ -82,7 +87,7 @@ class Roster:
         presence = self._members.get(device)
         if presence is None:
             return None
-        if presence.online and (not guest or guest in presence.guests):
+        if presence.online and (not guest or guest in self._guests[device]):
             return inf
         return self._left_at.get(sender, self._started)
 
@@ -90,19 +95,23 @@ class Roster:
         before = self._forget(member)
         if not presence.online and (before is None or before.online):
             self._record_departure(member, now)
-        staying = set(presence.guests) if presence.online else set()
+        staying = frozenset(presence.guests if presence.online else ())
         for guest in before.guests if before and before.online else ():
             if guest not in staying:
                 self._record_departure(f"{member}/{guest}", now)
-        self._members[member] = presence
+        self._members[member], self._guests[member] = presence, staying
         self._total_size += _size(presence)
         if presence.online:
             for table in presence.tables:
                 self._by_table.setdefault(table, set()).add(member)
             if presence.heartbeat:
-                self._deadlines[member] = now + MISSED_BEATS * presence.heartbeat
+                self._expect(member, now + MISSED_BEATS * presence.heartbeat)
         while len(self._members) > MAX_MEMBERS or self._total_size > MAX_LISTED_NAMES:
             self._forget(next(iter(self._members)))
+
+    def _expect(self, member: str, deadline: float) -> None:
+        self._deadlines[member] = deadline
+        self._none_expires_before = min(self._none_expires_before, deadline)
 
     def _record_departure(self, sender: str, now: float) -> None:
         self._left_at.pop(sender, None)
@@ -112,6 +121,7 @@ class Roster:
 
     def _forget(self, member: str) -> Presence | None:
         self._deadlines.pop(member, None)
+        self._guests.pop(member, None)
         presence = self._members.pop(member, None)
         if presence is not None:
             self._total_size -= _size(presence)

@@ -2,6 +2,7 @@
 
 import argparse
 import dataclasses
+import fcntl
 import os
 import sys
 from contextlib import suppress
@@ -34,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings, embedded = _find_table(arguments)
+    settings, embedded, guessed = _find_table(arguments)
     if arguments.test:
         _test(settings, arguments.test)
         return 0
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> int:
     report.add("Settings", local.check_settings(settings))
     if not embedded and sys.stdout.isatty():
         print(f"Listening for heartbeats, which come every {HEARTBEAT_SECONDS} s...", flush=True)
-    network = Network(settings, embedded)
+    network = Network(settings, embedded, guessed)
     report.add("Broker", network.check_broker())
     report.add("Engine", network.check_engine())
     for section in sections:
@@ -54,12 +55,16 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if report.counts["fault"] else 0
 
 
-def _find_table(arguments: argparse.Namespace) -> tuple[Settings, bool]:
-    """A running `play` fills in what was not given. Also says whether the broker is embedded."""
+def _find_table(arguments: argparse.Namespace) -> tuple[Settings, bool, bool]:
+    """A running `play` fills in what was not given.
+
+    Also says whether the broker is embedded, and whether its address is only a guess.
+    """
     settings = load_settings(arguments)
     play = running_play(settings.data)
+    is_anothers = False
     if play and settings.path and settings.path.resolve() != Path(play.config or "").resolve():
-        play = None
+        play, is_anothers = None, True
     if play and play.config and not settings.path:
         its_own = {"config": play.config, "data": str(settings.data)}
         settings = load_settings(argparse.Namespace(**vars(arguments) | its_own))
@@ -68,8 +73,26 @@ def _find_table(arguments: argparse.Namespace) -> tuple[Settings, bool]:
     in_file = tuple(str(parse_url(url)) for url in settings.broker.urls)
     if play and not named and play.brokers != in_file:
         broker = replace(settings.broker, url=play.brokers)
-        return dataclasses.replace(settings, broker=broker), play.embedded
-    return settings, not settings.broker.urls
+        return dataclasses.replace(settings, broker=broker), play.embedded, False
+    embedded = not settings.broker.urls
+    return settings, embedded, embedded and (is_anothers or _has_no_engine(settings.data))
+
+
+def _has_no_engine(data: Path) -> bool:
+    """An engine locks its data folder. Under sudo we may be looking at root's instead."""
+    if "SUDO_USER" in os.environ:
+        return False
+    try:
+        descriptor = os.open(data, os.O_RDONLY)
+    except OSError as error:
+        return isinstance(error, FileNotFoundError)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except OSError:
+        return False
+    finally:
+        os.close(descriptor)
+    return True
 
 
 def _test(settings: Settings, name: str) -> None:

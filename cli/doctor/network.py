@@ -25,12 +25,16 @@ class Network:
 
     A broker that saves retained messages still says "online" after a power cut, so a presence
     counts only once a heartbeat confirms it. The embedded broker saves nothing.
+
+    `guessed` means that nothing ties the broker's address to these settings: any engine that is
+    found there is another table's.
     """
 
-    def __init__(self, settings: Settings, embedded: bool) -> None:
+    def __init__(self, settings: Settings, embedded: bool, guessed: bool = False) -> None:
         self.probe: BrokerProbe | None = None
         self._settings = settings
         self._embedded = embedded
+        self._guessed = guessed
 
     def check_broker(self) -> Iterator[Finding]:
         urls = self._settings.broker.urls or (str(Address(LOOPBACK, DEFAULT_PORT)),)
@@ -66,6 +70,10 @@ class Network:
         if absence := self._absence(probe, topic):
             advice = self._see_why(f"device {section.name}", f"device-{section.name}")
             yield Finding("fault", f"'{section.id}' {absence}", advice)
+        elif (tables := probe.presences[topic].tables) and set(tables).isdisjoint(section.tables):
+            text = f"the '{section.id}' on this broker belongs to the table '{tables[0]}'"
+            advice = f"Give this one another id under [devices.{section.name}], and start it"
+            yield Finding("fault", text, advice)
         else:
             page = probe.presences[topic].url
             yield Finding("ok", f"'{section.id}' is online" + (f" at {page}" if page else ""))
@@ -90,6 +98,9 @@ class Network:
         except UserError as error:
             advice = "Correct username, password_file or ca_file under [broker]"
             return Finding("fault", str(error), advice)
+        if self._guessed and probe.has_engine():
+            advice = f"{_START}. To examine one that is running, give its --data, or --broker"
+            return Finding("fault", f"the broker at {address} belongs to another table", advice)
         self.probe = self.probe or probe
         return Finding("ok", f"{address} answers")
 

@@ -48,6 +48,12 @@ class BrokerProbe:
                 if self._is_complete() and not (for_heartbeats and self.unconfirmed()):
                     break
 
+    def has_engine(self) -> bool:
+        return any(
+            presence.online and self.topics.route(topic).kind == "engine"
+            for topic, presence in self.presences.items()
+        )
+
     def unconfirmed(self) -> dict[str, float]:
         """The heartbeat intervals, by topic, of those with only a retained "online" so far."""
         return {

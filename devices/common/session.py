@@ -3,26 +3,30 @@
 import logging
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from msgspec.structs import replace
-from paho.mqtt.client import topic_matches_sub
+from paho.mqtt.matcher import MQTTMatcher
 
 from glowboard.devices.common.tracker import Tracker, View
 from glowboard.protocol.announcer import Announcer
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.connection import Message
+from glowboard.protocol.errors import UserError
 from glowboard.protocol.inputs import AnyInput, Button, Press, Sync, Tap
 from glowboard.protocol.link import Link
 from glowboard.protocol.messages import Presence, encode
+from glowboard.protocol.roster import MAX_PRESENCE_BYTES
 from glowboard.protocol.state import SeatNumber
 from glowboard.protocol.topics import ANY, Topics
 
 log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
+# The rest of a presence is left for its guests and games.
+MAX_TABLE_LIST_BYTES = MAX_PRESENCE_BYTES // 2
 
 
 class Session:
@@ -41,6 +45,11 @@ class Session:
         data: Path,
         game_files: Sequence[Path] = (),
     ) -> None:
+        if (size := len(encode(list(tables)))) > MAX_TABLE_LIST_BYTES:
+            raise UserError(
+                f"'{device_id}' cannot serve {len(tables)} tables: their names take {size} bytes, "
+                f"and a device can announce {MAX_TABLE_LIST_BYTES}. Share them among more devices"
+            )
         self.id = device_id
         self.tables = tuple(tables)
         self.table = self.tables[0]
@@ -56,7 +65,9 @@ class Session:
         self._tracker = Tracker(self.tables, now)
         self._views = {table: self._tracker.view(table) for table in self.tables}
         self._watchers: list[Callable[[str, View], None]] = []
-        self._listeners: list[tuple[str, Callable[[Message], None]]] = []
+        self._listeners: dict[str, list[Callable[[Message], None]]] = {}
+        # The same lists in a tree, which finds a topic's without trying every filter.
+        self._matcher: Any = MQTTMatcher()  # type: ignore[no-untyped-call]
         self._changed = threading.Event()
         self._failure: Exception | None = None
         self._thread = threading.Thread(target=self._serve, name="session", daemon=True)
@@ -111,7 +122,8 @@ class Session:
 
     def listen(self, topic_filter: str, callback: Callable[[Message], None]) -> None:
         """Subscribe to more topics, and call `callback` with each of their messages."""
-        self._listeners.append((topic_filter, callback))
+        callbacks = self._matcher[topic_filter] = self._listeners.setdefault(topic_filter, [])
+        callbacks.append(callback)
         self.link.subscribe(topic_filter)
 
     def announce(self, **fields: Any) -> None:
@@ -160,7 +172,7 @@ class Session:
             self._on_message(message, now)
         for table in self._tracker.tick(now):
             self.send(Sync(), table)
-        self._refresh(self.tables)
+        self._refresh(self._tracker.take_changed())
         if self.link.connected:
             self._announcer.check_echo(now)
             if self._announcer.is_due(now):
@@ -171,13 +183,15 @@ class Session:
         self._tracker.hear(route, message, now)
         if route.kind == "state" and route.table in self._views:
             self._refresh([route.table])
+        if message.retained:
+            self._announcer.postpone_echo(now)
         if message.topic == self._announcer.topic and self._announcer.must_repeat(message, now):
             self._publish_presence()
-        for topic_filter, callback in self._listeners:
-            if topic_matches_sub(topic_filter, message.topic):
+        for callbacks in self._matcher.iter_match(message.topic):
+            for callback in callbacks:
                 _call_logging_errors(callback, message)
 
-    def _refresh(self, tables: Sequence[str]) -> None:
+    def _refresh(self, tables: Iterable[str]) -> None:
         for table in tables:
             view, before = self._tracker.view(table), self._views[table]
             if view.state is not before.state or view.trouble != before.trouble:

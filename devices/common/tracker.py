@@ -8,6 +8,7 @@ import msgspec
 
 from glowboard.protocol.connection import Message
 from glowboard.protocol.messages import MAX_MESSAGE_BYTES, Catalog, decode
+from glowboard.protocol.rate_limit import TokenBucket
 from glowboard.protocol.roster import MAX_MEMBERS, Roster
 from glowboard.protocol.state import State
 from glowboard.protocol.topics import Route
@@ -15,6 +16,8 @@ from glowboard.protocol.topics import Route
 log = logging.getLogger(__name__)
 
 SYNC_SECONDS = 1.0
+# Well within the engine's limit on a device's inputs, so that its moves and taps still count.
+MAX_SYNCS_PER_SECOND = 150
 _MAX_SYNC_SECONDS = 30.0
 
 
@@ -34,16 +37,22 @@ class View(NamedTuple):
 
 
 class Tracker:
+    """A message costs only the tables that it concerns, however many there are."""
+
     def __init__(self, tables: Iterable[str], now: float) -> None:
         self._states: dict[str, State | None] = dict.fromkeys(tables)
         self._engines = Roster(now)
-        self._unserved: dict[str, set[str]] = {}
+        # By engine, those of our tables that its catalog lists, and those whose state it wrote.
+        self._listed: dict[str, set[str]] = {}
+        self._written: dict[str, set[str]] = {}
         self._connected = False
         self._ever_connected = False
         self._unconfirmed: set[str] = set()
         self._heard_live: set[str] = set()
         self._unreadable: set[str] = set()
-        self._old_clocks: set[str] = set()
+        self._changed: set[str] = set()
+        self._to_sync: set[str] = set()
+        self._syncs = TokenBucket(MAX_SYNCS_PER_SECOND)
         self._sync_at = now
         self._sync_pause = SYNC_SECONDS
 
@@ -53,50 +62,63 @@ class Tracker:
             return View(state, "broker")
         if table in self._unreadable:
             return View(state, "unreadable")
-        if state is None or not self._is_served(state):
+        if state is None or not self._is_served(table, state.engine):
             return View(state, "engine")
         return View(state, None)
+
+    def take_changed(self) -> set[str]:
+        """The tables whose view may have changed since the last call."""
+        changed, self._changed = self._changed, set()
+        return changed
 
     def connect(self, now: float) -> None:
         # After an outage a cluster may replay a stale state, so only a live one will do.
         self._unconfirmed = set(self._states) if self._ever_connected else set()
         self._connected = self._ever_connected = True
         self._heard_live.clear()
+        self._to_sync.clear()
+        self._changed.update(self._states)
         self._engines = Roster(now)
         self._sync_pause = SYNC_SECONDS
         self._sync_at = now + SYNC_SECONDS
 
     def disconnect(self) -> None:
+        if self._connected:
+            self._changed.update(self._states)
         self._connected = False
 
     def hear(self, route: Route, message: Message, now: float) -> None:
         if route.kind == "engine":
-            self._engines.hear(route.id, message.payload, now)
+            if self._engines.hear(route.id, message.payload, now):
+                self._note_change_of(route.id)
         elif route.kind == "catalog":
-            self._unserved.pop(route.id, None)
+            self._listed.pop(route.id, None)
             catalog = decode(message.payload, Catalog)
-            if catalog and len(self._unserved) < MAX_MEMBERS:
-                self._unserved[route.id] = self._states.keys() - catalog.tables
+            if catalog and len(self._listed) < MAX_MEMBERS:
+                self._listed[route.id] = {each for each in catalog.tables if each in self._states}
+            self._note_change_of(route.id)
         elif route.kind == "state" and route.table in self._states and message.payload:
             self._hear_state(route.table, message)
 
     def tick(self, now: float) -> list[str]:
         """Expire silent engines, and return the tables whose state should be asked for."""
-        self._engines.expire(now)
+        for engine in self._engines.expire(now):
+            self._note_change_of(engine)
         if not self._connected:
             return []
-        at_once, self._old_clocks = self._old_clocks, set()
-        if now < self._sync_at:
-            return sorted(at_once)
-        self._sync_pause = min(2 * self._sync_pause, _MAX_SYNC_SECONDS)
-        self._sync_at = now + self._sync_pause
-        return [
-            table
-            for table in self._states
-            if table in self._unconfirmed or self.view(table).trouble
-        ]
+        if now >= self._sync_at and not self._to_sync:
+            self._sync_pause = min(2 * self._sync_pause, _MAX_SYNC_SECONDS)
+            self._sync_at = now + self._sync_pause
+            self._to_sync.update(filter(self._is_in_doubt, self._states))
+        asked = []
+        while self._to_sync and self._syncs.has_room(now):
+            if self._is_in_doubt(table := self._to_sync.pop()):
+                self._syncs.take(now)
+                asked.append(table)
+        return asked
 
     def _hear_state(self, table: str, message: Message) -> None:
+        self._changed.add(table)
         state = decode(message.payload, State)
         if state is None:
             if table not in self._unreadable:
@@ -104,25 +126,38 @@ class Tracker:
                 log.warning("cannot read the state of the table '%s': %s", table, fault)
             self._unreadable.add(table)
             return
-        self._states[table] = state
+        self._keep(table, state)
         self._unreadable.discard(table)
         if not message.retained:
             self._heard_live.add(table)
             self._unconfirmed.discard(table)
-            self._old_clocks.discard(table)
         elif state.clock and state.clock.running:
             # Its times are as of its publication, which may be long ago.
-            self._old_clocks.add(table)
             self._unconfirmed.add(table)
+            self._to_sync.add(table)
 
-    def _is_served(self, state: State) -> bool:
+    def _keep(self, table: str, state: State) -> None:
+        before, self._states[table] = self._states[table], state
+        if before and before.engine != state.engine:
+            self._written[before.engine].remove(table)
+            if not self._written[before.engine]:
+                del self._written[before.engine]
+        self._written.setdefault(state.engine, set()).add(table)
+
+    def _note_change_of(self, engine: str) -> None:
+        self._changed.update(self._written.get(engine, ()))
+
+    def _is_in_doubt(self, table: str) -> bool:
+        return table in self._unconfirmed or self.view(table).trouble is not None
+
+    def _is_served(self, table: str, engine: str) -> bool:
         # An engine that restarts without this table leaves its old state on the broker.
-        if state.table in self._unserved.get(state.engine, ()):
+        if engine in self._listed and table not in self._listed[engine]:
             return False
-        if presence := self._engines.presence(state.engine):
+        if presence := self._engines.presence(engine):
             return presence.online
         # The broker has lost the engine's retained presence; a live state proves it is there.
-        return state.table in self._heard_live
+        return table in self._heard_live
 
 
 def _why_unreadable(payload: bytes) -> str:

@@ -1,17 +1,19 @@
 """The link against real brokers."""
 
+import os
+import resource
 import signal
 import socket
 import ssl
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager
+from contextlib import ExitStack, closing, contextmanager
 
 import pytest
 
 from glowboard.protocol import connection
 from glowboard.protocol import link as link_module
-from glowboard.protocol.broker import BrokerSettings
+from glowboard.protocol.broker import STALL_SECONDS, BrokerSettings
 from glowboard.protocol.connection import Message
 from glowboard.protocol.link import Link
 from tests.support.machine import program, wait_for
@@ -104,10 +106,24 @@ def test_a_broker_answers_the_probe(each_stack):
 
 def test_a_silent_broker_is_given_up(stack, monkeypatch):
     monkeypatch.setattr(link_module, "PROBE_SECONDS", 0.05)
-    with closing(connected(Link(BrokerSettings(url=stack.url), "test"))) as link:
+    with closing(connected(Link(BrokerSettings(url=stack.url, timeout_seconds=1), "test"))) as link:
         with frozen(stack.broker):
             assert dropped(link).problem == "it does not answer"
         connected(link)
+
+
+def test_the_default_timeout_outlasts_a_stall_and_finds_a_dead_connection_within_six_seconds():
+    timeout = BrokerSettings().timeout_seconds
+    assert STALL_SECONDS < timeout < 6 - link_module.PROBE_SECONDS - link_module.RETRY_SECONDS
+
+
+def test_a_process_with_many_open_files_can_connect(stack):
+    if resource.getrlimit(resource.RLIMIT_NOFILE)[0] < 1200:
+        pytest.skip("this process may not open enough files")
+    with ExitStack() as files:
+        for _ in range(1030):
+            files.callback(os.close, os.open(os.devnull, os.O_RDONLY))
+        subscribed(Link(BrokerSettings(url=stack.url), "test")).close()
 
 
 @pytest.mark.parametrize("limit", ["MAX_PENDING_BYTES", "MAX_PENDING_MESSAGES"])
@@ -125,7 +141,7 @@ def test_a_backlog_past_the_limit_is_dropped_and_never_sent(stack, monkeypatch, 
 
 
 def test_packets_that_share_a_tls_record_all_arrive(tmp_path, monkeypatch):
-    """A TLS proxy joins packets like this, and `select` sees only the first of them."""
+    """A TLS proxy joins packets like this, and `poll` sees only the first of them."""
     monkeypatch.setattr(connection, "_RECEIVE_BYTES", 1)
     certificate, key = tmp_path / "broker.crt", tmp_path / "broker.key"
     request = "req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"

@@ -49,10 +49,24 @@ def test_of_two_processes_of_one_age_the_first_by_instance_stays(announcer):
         hear(announcer, said(instance="!first", uptime=99))
 
 
-def test_a_process_that_never_hears_itself_blames_the_acl(announcer, caplog):
+@pytest.mark.parametrize("echoes", [True, False])
+def test_a_process_blames_the_acl_only_if_a_second_presence_is_lost_too(announcer, caplog, echoes):
     announcer.expect_echo(now=0)
+    announcer.beat(now=0)
     announcer.check_echo(now=6)
-    assert "ACL" in caplog.text
+    assert announcer.is_due(now=6) and not caplog.text
+    if echoes:
+        hear(announcer, announcer.beat(now=6))
+    announcer.check_echo(now=11)
+    assert ("ACL" in caplog.text) != echoes
+
+
+def test_an_echo_that_waits_behind_a_long_replay_is_not_missed(announcer, caplog):
+    announcer.expect_echo(now=0)
+    for now in range(60):
+        announcer.postpone_echo(now)
+        announcer.check_echo(now + 1)
+    assert not caplog.text
 
 
 def test_three_missed_beats_mean_offline():

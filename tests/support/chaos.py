@@ -1,8 +1,9 @@
-"""A whole table of real processes, which are killed, frozen and cut off while bots play."""
+"""A table of real processes, which are killed, frozen, cut off and stalled while bots play."""
 
 import base64
 import random
 import signal
+import sys
 import time
 from contextlib import ExitStack
 
@@ -10,10 +11,13 @@ import msgspec
 
 from glowboard.devices import View
 from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.words import TROUBLES
 from glowboard.devices.lcd.render import render
 from glowboard.devices.neopixel_grid.layout import Panel, layout_of
 from glowboard.engine.store import history
+from glowboard.protocol.broker import STALL_SECONDS
 from glowboard.protocol.state import State
+from tests.support import slow_disk
 from tests.support.bot import Bot
 from tests.support.machine import free_port, wait_for
 from tests.support.proxy import Proxy
@@ -22,6 +26,7 @@ from tests.support.terminal import Terminal
 DEVICES = ("neopixel_grid", "lcd", "max7219", "ai", "web", "buttons", "terminal")
 PARTS = ("engine", "broker", *DEVICES)
 PANEL = Panel(16, 16)
+PRESSES_PER_STALL = 6
 SETTINGS = """
 [devices.neopixel_grid]
 [devices.lcd]
@@ -33,6 +38,7 @@ pause_seconds = 0
 port = {web_port}
 [devices.buttons]
 driver = "mqtt"
+cooldown_seconds = 0  # or clicks that a stall brings together would count as one
 match.ok = {{ topic = "wireless/ok", value = "click" }}
 match.right = {{ topic = "wireless/right", value = "click" }}
 """
@@ -46,6 +52,7 @@ class Chaos(ExitStack):
         self.stack = stack
         self.rng = random.Random(seed)
         stack.settings(SETTINGS.format(web_port=free_port()))
+        self._busy_disk = stack.folder / "busy-disk"
         self.terminal = self.enter_context(Terminal(stack))
         self.proxies = {
             part: self.enter_context(Proxy(stack.port)) for part in ("engine", *DEVICES)
@@ -83,6 +90,42 @@ class Chaos(ExitStack):
         self._await_recovery(part)
         return time.monotonic() - mended_at
 
+    def delay(self, fault, part):
+        """Hold things up for the longest stall that must do no harm, and check that it does none.
+
+        Returns the seconds from its end until all is well.
+        """
+        client = self.bot.client
+        wait_for(self._has_room_for_presses, "a turn with room for presses")
+        before, seen = client.state, len(client.messages)
+        dials = {name: proxy.dials for name, proxy in self.proxies.items()}
+        shown = len(self.watcher.messages)
+        mend = getattr(self, f"_{fault}")(part)
+        ends_at = time.monotonic() + STALL_SECONDS
+        # The move gives the disk something to write. A cursor step alone would not.
+        if fault == "slow_disk":
+            self.bot.send(before, "move", move=before["legal"][0])
+        else:
+            self._press_right(part)
+        time.sleep(max(0, ends_at - time.monotonic()))
+        if fault == "slow_disk":
+            assert client.state["turn"] == before["turn"], "a move was shown before it was stored"
+        mended_at = time.monotonic()
+        mend()
+        if fault == "slow_disk":
+            client.wait_state(lambda state: state["turn"] > before["turn"])
+        else:
+            choices = before["choices"]
+            goal = choices[(choices.index(before["cursor"]) + PRESSES_PER_STALL) % len(choices)]
+            client.wait(lambda: client.state["cursor"] == goal, "every press to count")
+        self._await_recovery(part)
+        recovery = time.monotonic() - mended_at
+        assert dials == {name: proxy.dials for name, proxy in self.proxies.items()}, "a redial"
+        assert not any(each.get("notice") for _, each in client.messages[seen:]), "a notice"
+        lcd = [each for topic, each in self.watcher.messages[shown:] if topic.endswith("r/lcd")]
+        assert not any(each["lines"][0].strip() in TROUBLES.values() for each in lcd), "trouble"
+        return recovery
+
     def audit(self):
         """Check the stored games against everything that was seen. Returns what was counted."""
         self.bot.collect()
@@ -108,9 +151,13 @@ class Chaos(ExitStack):
         if part == "broker":
             self.processes[part] = self.stack.start_broker()
             return
-        start = self.terminal.start if part == "terminal" else self.stack.start
-        words = ["engine"] if part == "engine" else ["device", part]
-        self.processes[part] = start(*words, "--broker", self.proxies[part].url)
+        broker = "--broker", self.proxies[part].url
+        if part == "engine":
+            command = sys.executable, "-P", slow_disk.__file__, self._busy_disk, "engine"
+            self.processes[part] = self.stack.spawn(*command, *broker, name="engine")
+        else:
+            start = self.terminal.start if part == "terminal" else self.stack.start
+            self.processes[part] = start("device", part, *broker)
 
     def _kill(self, part):
         self.processes[part].kill()
@@ -128,10 +175,37 @@ class Chaos(ExitStack):
         return lambda: self.processes[part].send_signal(signal.SIGCONT)
 
     def _cut(self, part):
+        return self._break_network(part, Proxy.cut)
+
+    def _stall(self, part):
+        return self._break_network(part, Proxy.stall)
+
+    def _break_network(self, part, harm):
         proxies = self.proxies.values() if part == "broker" else [self.proxies[part]]
         for proxy in proxies:
-            proxy.cut()
+            harm(proxy)
         return lambda: [proxy.mend() for proxy in proxies]
+
+    def _slow_disk(self, _part):
+        self._busy_disk.touch()
+        return self._busy_disk.unlink
+
+    def _has_room_for_presses(self):
+        """Whether it is our turn, and the cursor cannot come round to where it began."""
+        state = self.bot.client.state
+        if self.bot.is_to_move(state) and len(state["choices"]) > PRESSES_PER_STALL:
+            return self._displays_show(msgspec.convert(state, State))
+        self.bot.step()
+        return False
+
+    def _press_right(self, part):
+        """Spread presses over a stall: the terminal's if it is stalled, else the buttons'."""
+        for _ in range(PRESSES_PER_STALL):
+            if part == "terminal":
+                self.terminal.type("\x1b[C")
+            else:
+                self.watcher.paho.publish("wireless/right", "click", qos=1)
+            time.sleep(0.9 * STALL_SECONDS / PRESSES_PER_STALL)
 
     def _await_recovery(self, part):
         """Well means: play has gone on, and every display shows a state made after the fault."""

@@ -1,4 +1,4 @@
-"""A TCP proxy on loopback whose connections can be cut without either end being told."""
+"""A TCP proxy on loopback whose connections can be stalled or cut, with neither end told."""
 
 import contextlib
 import select
@@ -7,7 +7,10 @@ import threading
 
 
 class Proxy:
-    """After `cut`, every connection is dead for good. After `mend`, new ones work again."""
+    """After `cut`, every connection is dead for good. After `mend`, new ones work again.
+
+    Between `stall` and `mend`, traffic waits and none is lost. `dials` counts connections.
+    """
 
     def __init__(self, target_port):
         self._target = ("127.0.0.1", target_port)
@@ -16,7 +19,10 @@ class Proxy:
         self.url = f"mqtt://127.0.0.1:{self.port}"
         self._peers = {}
         self._dead = []
+        self.dials = 0
         self._is_cut = False
+        self._flowing = threading.Event()
+        self._flowing.set()
         self._open = True
         self._lock = threading.Lock()
         self._thread = threading.Thread(target=self._serve, daemon=True)
@@ -27,6 +33,7 @@ class Proxy:
 
     def __exit__(self, *_exception):
         self._open = False
+        self._flowing.set()
         self._thread.join()
         for each in (self._listener, *self._peers, *self._dead):
             each.close()
@@ -37,14 +44,19 @@ class Proxy:
             self._dead += self._peers
             self._peers.clear()
 
+    def stall(self):
+        self._flowing.clear()
+
     def mend(self):
         self._is_cut = False
+        self._flowing.set()
 
     def _serve(self):
         while self._open:
             with self._lock:
                 watched = [self._listener, *self._peers]
             for ready in select.select(watched, [], [], 0.05)[0]:
+                self._flowing.wait()
                 with self._lock:
                     if ready is self._listener:
                         self._accept()
@@ -53,6 +65,7 @@ class Proxy:
 
     def _accept(self):
         near = self._listener.accept()[0]
+        self.dials += 1
         if self._is_cut:
             self._dead.append(near)
             return

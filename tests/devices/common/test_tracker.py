@@ -1,7 +1,7 @@
 import pytest
 from msgspec.structs import replace
 
-from glowboard.devices.common.tracker import Tracker
+from glowboard.devices.common.tracker import MAX_SYNCS_PER_SECOND, Tracker
 from glowboard.protocol.connection import Message
 from glowboard.protocol.messages import Catalog, Presence, encode
 from glowboard.protocol.state import Clock, TimeControl
@@ -63,3 +63,34 @@ def test_a_replayed_running_clock_is_asked_for_at_once(tracker, table, running, 
     clock = Clock(TimeControl(seconds=60), (60, 60), running)
     hear(tracker, STATE, replace(table.state, clock=clock), retained)
     assert [tracker.tick(now=0), tracker.tick(now=0.1)] == [asked, []]
+
+
+@pytest.fixture
+def hall(table):
+    """A thousand tables, shared between two engines."""
+    tracker = Tracker([f"t{number}" for number in range(1000)], now=0)
+    tracker.connect(now=0)
+    for number in range(1000):
+        state = replace(table.state, engine=f"e{number % 2}")
+        tracker.hear(Route("state", f"t{number}"), Message("", encode(state), True), now=0)
+    assert len(tracker.take_changed()) == 1000
+    return tracker
+
+
+def test_a_message_changes_only_the_tables_that_it_concerns(hall, table):
+    hall.hear(Route("state", "t7"), Message("", encode(replace(table.state, engine="e0"))), now=0)
+    assert hall.take_changed() == {"t7"}
+    beat = Message("", encode(Presence(online=True, heartbeat=10)))
+    for expected in (499, 0):
+        hall.hear(Route("engine", id="e1"), beat, now=0)
+        assert len(hall.take_changed()) == expected
+    hall.tick(now=30)
+    assert len(hall.take_changed()) == 499
+    hall.disconnect()
+    assert len(hall.take_changed()) == 1000
+
+
+def test_many_tables_are_asked_for_within_the_engine_s_limit(hall):
+    rounds = [hall.tick(now) for now in range(100, 107)]
+    assert max(map(len, rounds)) == MAX_SYNCS_PER_SECOND
+    assert len(set().union(*rounds)) == 1000

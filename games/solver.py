@@ -2,7 +2,7 @@
 
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from math import inf
@@ -65,6 +65,10 @@ class Solver(ABC, Generic[Position, Move]):
     @abstractmethod
     def search(self, position: Position, budget: Budget) -> Verdict[Move]:
         """The best move found in an unfinished position. Never lets `OutOfTime` escape."""
+
+    def missing(self) -> Sequence[str]:
+        """For `doctor`, of an `ExtendedGame`: a sentence on each thing that it lacks."""
+        return ()
 
     def close(self) -> None:
         """Release what the solver holds, such as a process."""

@@ -3,10 +3,11 @@
 import logging
 import threading
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any, Self
 
 from glowboard.games import Budget, Solver, Verdict
-from glowboard.games.game import AnyGame
+from glowboard.games.game import AnyGame, Hooks
 from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal, UserError
 
@@ -18,8 +19,11 @@ MAX_SOLVERS = 3
 class Solvers:
     """Thread-safe: a solver serves one search at a time. `settings` is keyed by game id."""
 
-    def __init__(self, settings: Mapping[str, Mapping[str, Any]]) -> None:
+    def __init__(
+        self, settings: Mapping[str, Mapping[str, Any]], settings_folder: Path = Path()
+    ) -> None:
         self._settings = settings
+        self._settings_folder = settings_folder
         self._idle: list[tuple[AnyGame, Solver[Any, Any]]] = []
         self._busy = 0
         self._lock = threading.Lock()
@@ -41,25 +45,30 @@ class Solvers:
             except Refusal as refusal:
                 raise UserError(f"devices.ai.games.{game_id}: {refusal}") from None
 
-    def try_out(self, game: AnyGame) -> None:
-        """Make the game's solver and drop it. Bad settings raise; `search` reports the rest."""
-        settings = self._settings.get(game.id, {})
+    def try_out(self, game: AnyGame) -> tuple[str, ...]:
+        """Make the game's solver, ask what it is missing, and drop it.
+
+        Bad settings raise `UserError`. Any other fault is left for `search` to report.
+        """
+        settings = self._settings_of(game)
         try:
             solver = game.solver(settings)
         except Exception as error:
             if settings and isinstance(error, ValueError):
                 raise UserError(f"devices.ai.games.{game.id}: {error}") from None
-            return
+            return ()
+        if solver is None and settings:
+            raise UserError(f"devices.ai.games.{game.id}: the game has no solver to take settings")
+        missing = tuple(solver.missing()) if solver and isinstance(game, Hooks) else ()
         if solver:
             _close(game, solver)
-        elif settings:
-            raise UserError(f"devices.ai.games.{game.id}: the game has no solver to take settings")
+        return missing
 
     def search(self, game: AnyGame, position: Any, budget: Budget) -> Verdict[Any] | None:
         """The verdict of the game's own solver. None if it has none, or that one fails."""
         solver = self._take(game)
         try:
-            solver = solver or game.solver(self._settings.get(game.id, {}))
+            solver = solver or game.solver(self._settings_of(game))
             verdict = solver.search(position, budget) if solver else None
             if verdict and verdict.move not in game.legal_moves(position):
                 raise ValueError(f"it chose {verdict.move!r}, which is not legal")
@@ -75,6 +84,12 @@ class Solvers:
                 self._busy -= 1
                 if solver:
                     self._idle.append((game, solver))
+
+    def _settings_of(self, game: AnyGame) -> Mapping[str, Any]:
+        settings = self._settings.get(game.id, {})
+        if settings and isinstance(game, Hooks):  # a plain game may refuse a key that is new to it
+            return {**settings, "settings_folder": self._settings_folder}
+        return settings
 
     def _take(self, game: AnyGame) -> Solver[Any, Any] | None:
         """An idle solver for the game; failing that, make room for a new one."""

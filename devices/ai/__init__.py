@@ -1,6 +1,9 @@
 """The computer player: one more MQTT client, which plays any installed game."""
 
-from glowboard.devices import Device, Session
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+
+from glowboard.devices import Device, Finding, Session
 from glowboard.devices.ai.settings import AiSettings
 
 
@@ -10,4 +13,18 @@ def _run(settings: AiSettings, session: Session) -> None:
     serve(settings, session)
 
 
-DEVICE = Device(settings=AiSettings, role="ai", run=_run, many_tables=True)
+def _validate(settings: AiSettings, game_files: Sequence[Path]) -> None:
+    from glowboard.devices.ai.installed_games import validate
+
+    validate(settings, game_files)
+
+
+def _checks(settings: AiSettings) -> Iterable[Finding]:
+    from glowboard.devices.ai.installed_games import findings
+
+    return findings(settings)
+
+
+DEVICE = Device(
+    settings=AiSettings, role="ai", run=_run, validate=_validate, checks=_checks, many_tables=True
+)

@@ -1,136 +1,190 @@
-"""The AI as a device: it follows its tables, hands questions to its threads, and sends answers."""
+"""The AI as a device: it follows its tables, hands questions to its workers, and sends answers."""
 
-import sys
+import heapq
+import logging
+import os
 import time
-from collections import deque
+from collections import defaultdict, deque
+from contextlib import closing
 from functools import partial
+from math import inf
 from random import Random
 
-from glowboard.devices import Session
-from glowboard.devices.ai.installed_games import loadable_games
-from glowboard.devices.ai.jobs import Job, Question, question_for
-from glowboard.devices.ai.player import ComputerPlayer
+from glowboard.devices import Session, View
+from glowboard.devices.ai.asks import Asks
+from glowboard.devices.ai.installed_games import Survey, new_pool
+from glowboard.devices.ai.jobs import QUICK_SECONDS, Job, Question, question_for, timing_for
+from glowboard.devices.ai.pool import Lane, Pool, Work
 from glowboard.devices.ai.settings import AiSettings
-from glowboard.devices.ai.workers import WorkerPool
-from glowboard.games.library import Library
 from glowboard.protocol.connection import Message
-from glowboard.protocol.messages import Analysis, Ask, decode, encode
+from glowboard.protocol.errors import UserError
 from glowboard.protocol.state import LEVELS, State
 from glowboard.protocol.topics import ANY
-from glowboard.search.algorithms import searcher
-from glowboard.search.solvers import Solvers
+from glowboard.search.tasks import Answer, ChooseMove
 
-QUICK_LEVELS = ("easy", "medium")
-QUICK_SECONDS = 0.25
-MAX_WAITING_ASKS = 16
+log = logging.getLogger(__name__)
+
+# A presence that lists this many of the longest names is still small enough to be read.
+MAX_TABLES = 1000
+ANNOUNCE_SECONDS = 0.25
+MAX_UNREAD_ASKS = 256
 
 
 def serve(settings: AiSettings, session: Session) -> None:
-    library = Library(session.game_files)
-    # Searches hold the GIL; a short interval lets heartbeats and quick moves run sooner.
-    sys.setswitchinterval(0.001)
-    with Solvers(settings.games) as solvers:
-        solvers.check(library)
-        games = loadable_games(library, session.game_files)
-        player = ComputerPlayer(library, searcher(settings.algorithm, solvers))
-        session.announce(games=games, levels=LEVELS)
-        Service(settings, session, player, games).run()
+    if len(session.tables) > MAX_TABLES:
+        raise UserError(
+            f"one AI serves at most {MAX_TABLES:,} tables, not {len(session.tables):,}. "
+            "Share them among several, each with its own `tables`"
+        )
+    with (
+        closing(Survey(settings, session.game_files, session.wake)) as survey,
+        closing(new_pool(settings, settings.cores or _usable_cores(), session.wake)) as pool,
+    ):
+        Service(settings, session, survey, pool).run()
 
 
 class Service:
-    """Quick levels have a thread of their own. Trees take one of the other two at most."""
+    """A step looks only at the tables that have changed or have something due."""
 
-    def __init__(
-        self, settings: AiSettings, session: Session, player: ComputerPlayer, games: tuple[str, ...]
-    ) -> None:
+    def __init__(self, settings: AiSettings, session: Session, survey: Survey, pool: Pool) -> None:
         self._settings = settings
         self._session = session
-        self._player = player
-        self._games = games
-        self._quick, self._deep = WorkerPool("quick", threads=1), WorkerPool("deep", threads=2)
+        self._survey = survey
+        self._pool = pool
+        self._asks = Asks(session, pool, survey, settings.think_seconds)
         self._jobs: dict[str, Job] = {}
-        self._rngs = {table: Random(settings.seed) for table in session.tables}
-        self._asks: deque[tuple[str, Ask]] = deque()
-        self._analysing = False
+        self._work: dict[str, Work] = {}
+        self._due: list[tuple[float, str]] = []
+        self._rngs: defaultdict[str, Random] = defaultdict(lambda: Random(settings.seed))
+        self._readable: dict[str, None] = {}
+        self._announced: tuple[tuple[str, ...], int] | None = None
+        self._announce_at = -inf
+        self._logged_failures: set[str] = set()
+        # The session's thread fills these two.
+        self._changes: deque[tuple[str, float]] = deque()
+        self._unread_asks: deque[tuple[str, Message]] = deque(maxlen=MAX_UNREAD_ASKS)
+        session.watch(self._on_view)
         for table in session.tables:
             session.listen(session.topics.ask(table, ANY), partial(self._on_ask, table))
 
     def run(self) -> None:
-        try:
-            seconds: float | None = 0
-            while self._session.wait(seconds):
-                seconds = self._step(time.monotonic())
-        finally:
-            for job in self._jobs.values():
-                job.cancelled = True
-            self._quick.close(seconds=1)
-            self._deep.close(seconds=1)
+        # Waiting on the session would bring it online before it knows its games.
+        while self._session.running and self._survey.is_holding_up(time.monotonic()):
+            self._step_survey(time.monotonic())
+            time.sleep(0.002)
+        again_at = self._step(time.monotonic())
+        while self._session.wait(None if again_at == inf else again_at - time.monotonic()):
+            again_at = self._step(time.monotonic())
 
-    def _step(self, now: float) -> float | None:
-        """Do what is due, and return the seconds until something else is."""
-        for table in self._session.tables:
-            view = self._session.view(table)
-            job = self._update_job(table, view.state, now)
-            if job and (answer := job.due(now)) and view.live:
-                self._session.send(answer, table)
-        if self._asks and not self._analysing:
-            self._analysing = True
-            self._deep.submit(Ask, partial(self._analyse, *self._asks.popleft()))
-        waits = [job.send_at - now for job in self._jobs.values() if job.move]
-        return min(waits, default=None)
-
-    def _update_job(self, table: str, state: State | None, now: float) -> Job | None:
-        """Drop the table's job if its question has changed, and begin the new one."""
-        question = question_for(state, self._session.id, self._games)
-        job = self._jobs.get(table)
-        if job and job.question != question:
-            self._jobs.pop(table).cancelled = True
-        if question and table not in self._jobs:
-            self._jobs[table] = self._start_job(table, question, now)
-        return self._jobs.get(table)
-
-    def _start_job(self, table: str, question: Question, now: float) -> Job:
-        pause = 0 if question.is_hint else self._settings.pause_seconds
-        job = Job(question, asked_at=now, send_at=now + pause)
-        rng = Random(self._rngs[table].random())
-        pool, seconds = self._deep, self._settings.think_seconds
-        if question.level in QUICK_LEVELS:
-            pool, seconds = self._quick, min(seconds, QUICK_SECONDS)
-
-        def think() -> None:
-            if not job.cancelled:
-                job.move = self._player.move(job, seconds, rng)
-                self._session.wake()
-
-        pool.submit(table, think)
-        return job
+    def _on_view(self, table: str, _view: View) -> None:
+        self._changes.append((table, time.monotonic()))
+        self._session.wake()
 
     def _on_ask(self, table: str, message: Message) -> None:
-        state = self._session.view(table).state
-        if message.retained or state is None:
-            return
-        ask = decode(message.payload, Ask)
-        if ask is None:
-            wrong = 'an ask is {"id": text, "turn": number, "depth": a number from 0}'
-            self._publish(table, Analysis(None, state.turn, None, wrong))
-        elif len(self._asks) >= MAX_WAITING_ASKS:
-            busy = f"{MAX_WAITING_ASKS} asks are waiting already"
-            self._publish(table, Analysis(ask.id, state.turn, None, busy))
-        else:
-            self._asks.append((table, ask))
+        if not message.retained:
+            self._unread_asks.append((table, message))
             self._session.wake()
 
-    def _analyse(self, table: str, ask: Ask) -> None:
-        session = self._session
-        try:
-            if state := session.view(table).state:
-                seconds = self._settings.think_seconds
-                analysis = self._player.analysis(ask, state, seconds, lambda: not session.running)
-                self._publish(table, analysis)
-        finally:
-            self._analysing = False
-            session.wake()
+    def _step(self, now: float) -> float:
+        """Do what is due, and return the time when something else is."""
+        survey_at = self._step_survey(now)
+        while self._changes:
+            self._follow(*self._changes.popleft())
+        while self._unread_asks:
+            table, message = self._unread_asks.popleft()
+            self._asks.hear(table, message.payload, now)
+        announce_at = self._announce(now)
+        pool_at = self._pool.step(now)
+        while self._due and self._due[0][0] <= now:
+            self._send(heapq.heappop(self._due)[1], now)
+        return min(survey_at, announce_at, pool_at, self._due[0][0] if self._due else inf)
 
-    def _publish(self, table: str, analysis: Analysis) -> None:
-        topic = self._session.topics.analysis(table, self._session.id)
-        self._session.link.publish(topic, encode(analysis))
+    def _step_survey(self, now: float) -> float:
+        survey = self._survey
+        if survey.finished:
+            return inf
+        again_at = survey.step(now)
+        survey.check_settings()
+        for failure in set(survey.failures.values()) - self._logged_failures:
+            self._logged_failures.add(failure)
+            log.warning("%s", failure)
+        return again_at
+
+    def _announce(self, now: float) -> float:
+        """List only the tables whose state has come, since a login may be confined to some."""
+        offer = tuple(self._survey.files), len(self._readable)
+        if offer == self._announced:
+            return inf
+        if now < self._announce_at and len(self._readable) < len(self._session.tables):
+            return self._announce_at
+        self._announced = offer
+        self._announce_at = now + ANNOUNCE_SECONDS if self._readable else now
+        tables = tuple(table for table in self._session.tables if table in self._readable)
+        self._session.announce(games=offer[0], levels=LEVELS, tables=tables)
+        return inf
+
+    def _follow(self, table: str, heard_at: float) -> None:
+        """Drop the table's job if its question has changed, and begin the new one."""
+        state = self._session.view(table).state
+        if state is None:
+            return
+        self._readable[table] = None
+        question = question_for(state, self._session.id, self._survey.files)
+        if table in self._jobs and self._jobs[table].question != question:
+            del self._jobs[table]
+            if work := self._work.pop(table, None):
+                self._pool.cancel(work, heard_at)
+        if question and table not in self._jobs:
+            self._begin(table, question, state, heard_at)
+        is_seated = any(player.device == self._session.id for player in state.players)
+        if is_seated and state.to_move and not (state.asleep or state.paused):
+            self._pool.warm_up(heard_at)
+
+    def _begin(self, table: str, question: Question, state: State, now: float) -> None:
+        timing, rng = timing_for(question, state, self._settings), self._rngs[table]
+        seed = rng.random()
+        fallback = question.legal[int(seed * len(question.legal))]
+        self._jobs[table] = Job(question, now + timing.pause, fallback, now + timing.latest)
+        self._schedule(table)
+        game = question.game
+        if game not in self._survey.files and self._survey.finished:
+            self._on_answer(table, Answer(error=f"{game} did not load"))
+            return
+        # A file that is still loading is not yet known to define the game that it is named after.
+        named = (file for file in self._session.game_files if file.stem == game)
+        file = self._survey.files.get(game, next(named, None))
+        task = ChooseMove(game, file, question.options, question.moves, question.level, seed)
+        lane: Lane = "quick" if timing.search <= QUICK_SECONDS else "deep"
+        on_answer = partial(self._on_answer, table)
+        self._work[table] = Work(task, lane, timing.search, on_answer, now + timing.finish, table)
+        self._pool.submit(self._work[table], now)
+
+    def _on_answer(self, table: str, answer: Answer) -> None:
+        job = self._jobs[table]
+        question = job.question
+        self._work.pop(table, None)
+        if answer.move in question.legal:
+            job.move = job.move or answer.move
+        else:
+            fault = answer.error or f"{question.game} chose {answer.move!r}, which is not legal"
+            instead = "gives no hint" if question.is_hint else "moves at random"
+            log.error("the computer %s at table %s: %s", instead, table, fault)
+            job.move = None if question.is_hint else job.fallback
+        self._schedule(table)
+
+    def _schedule(self, table: str) -> None:
+        if (due_at := self._jobs[table].due_at) < inf:
+            heapq.heappush(self._due, (due_at, table))
+        if len(self._due) > 4 * MAX_TABLES:  # most belong to moves made long before `latest`
+            self._due = sorted((job.due_at, name) for name, job in self._jobs.items())
+
+    def _send(self, table: str, now: float) -> None:
+        job = self._jobs.get(table)
+        if job and (answer := job.due(now)):
+            if self._session.view(table).live:
+                self._session.send(answer, table)
+            self._schedule(table)
+
+
+def _usable_cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,6 +1,6 @@
 import pytest
 
-from glowboard.games import Budget, Solver, Verdict
+from glowboard.games import Budget, ExtendedGame, Solver, Verdict
 from glowboard.games.library import Library
 from glowboard.games.tictactoe.rules import Size
 from glowboard.protocol.errors import UserError
@@ -55,9 +55,32 @@ def test_one_that_chooses_an_illegal_move_is_reported_and_dropped(caplog):
     [
         ({"tictactoe": {"uci": "x"}}, "devices.ai.games.tictactoe: it has no settings"),
         ({"pebbles": {"size": 1}}, "devices.ai.games.pebbles: the game has no solver"),
-        ({"draughts": {}}, "there is no game 'draughts'"),
+        ({"go": {}}, "there is no game 'go'"),
     ],
 )
 def test_bad_settings_are_named(settings, message):
     with pytest.raises(UserError, match=message):
         Solvers(settings).check(Library(games=[Pebbles]))
+
+
+def test_only_an_extended_game_is_told_the_settings_folder_and_asked_what_it_is_missing(tmp_path):
+    seen = []
+
+    class Lacking(Solver):
+        def search(self, position, budget):
+            raise NotImplementedError
+
+        def missing(self):
+            return ["no engine"]
+
+    class Plain(Pebbles):
+        def solver(self, settings):
+            seen.append(settings)
+            return Lacking()
+
+    class Extended(Plain, ExtendedGame):
+        pass
+
+    solvers = Solvers({"pebbles": {"engine": "mine"}}, tmp_path)
+    assert [solvers.try_out(kind(None)) for kind in (Plain, Extended)] == [(), ("no engine",)]
+    assert seen == [{"engine": "mine"}, {"engine": "mine", "settings_folder": tmp_path}]

@@ -1,6 +1,6 @@
 from glowboard.games import Budget
 from glowboard.games.notation import replay
-from glowboard.search.tree import game_tree
+from glowboard.search.tree import as_message, game_tree
 from tests.support.ai import Pebbles, plain_search, search_with, sign, tictactoe
 from tests.support.games import nodes_budget
 
@@ -23,7 +23,7 @@ def assert_right_payoffs(game, tree):
 def test_every_payoff_is_for_the_side_to_move_at_the_root():
     game = tictactoe()
     tree = game_tree(search_with(), game, replay(game, ["b2", "a3", "c3"]), 4, 10_000, Budget())
-    assert [child.move for child in tree.children] == ["b3", "a2", "c2", "a1", "b1", "c1"]
+    assert [(child.move, child.value) for child in tree.children][:2] == [("a1", 0), ("b3", -1)]
     assert_right_payoffs(game, tree)
 
 
@@ -40,9 +40,25 @@ def test_a_cut_keeps_the_nodes_nearest_the_root_and_their_payoffs():
     assert_right_payoffs(game, tree)
 
 
+def test_a_cut_tree_keeps_the_best_lines_first_and_says_where_it_is_cut():
+    game = tictactoe()
+    tree = game_tree(search_with(), game, replay(game, ["b2", "b3"]), 3, 80, Budget())
+    assert len(branches(tree)) == 80
+    for branch in branches(tree):
+        if branch.children:
+            values = [child.value for child in branch.children]
+            assert values[0] == branch.value
+            assert values == sorted(values, reverse=game.to_move(branch.position) == 0)
+            assert branch.cut == (len(values) < len(game.legal_moves(branch.position)))
+    assert all(reply.children for reply in tree.children[0].children)
+    message = as_message(game, tree, first=1)
+    assert message.children[0].words == message.children[0].move
+    assert message.children[-1].children[-1].cut
+
+
 def test_a_large_board_gets_estimates_within_the_budget():
     game, budget = tictactoe(19), nodes_budget(50)
     tree = game_tree(search_with(), game, game.start(), 2, 200, budget)
-    assert (len(tree.children), tree.cut) == (199, True)
+    assert (len(branches(tree)), len(tree.children), tree.cut) == (200, 100, True)
     assert all(not each.exact and -1 < each.value < 1 for each in branches(tree))
     assert budget.nodes < 60

@@ -74,8 +74,8 @@ def assert_perfect(verdict, scores):
     assert (verdict.value, verdict.exact, scores[verdict.move]) == (sign(best), True, best)
 
 
-def search_with(algorithm="auto"):
-    return searcher(algorithm, Solvers({}))
+def search_with(algorithm="auto", games=None):
+    return searcher(algorithm, Solvers(games or {}))
 
 
 def level_player(level, search, budget=Budget):

@@ -1,6 +1,7 @@
 import pytest
 
-from glowboard.devices.ai.jobs import RESEND_SECONDS, Job, question_for
+from glowboard.devices.ai.jobs import RESEND_SECONDS, Job, question_for, timing_for
+from glowboard.devices.ai.settings import AiSettings
 from glowboard.protocol.inputs import Move, Suggest
 
 
@@ -28,16 +29,47 @@ def test_a_hint_is_at_the_best_level_and_only_for_a_game_that_it_knows(table):
     assert question(table, games=()) is None
 
 
-def test_opening_the_menu_leaves_the_question_alone(table):
-    table.play("b2")
-    before = question(table)
-    table.press("menu")
-    assert question(table) == before
+def test_nothing_is_wanted_while_play_is_paused(table):
+    table.send("new_match", players=[{"kind": "computer"}] * 2)
+    assert question(table)
+    assert table.send("adjust", paused=True).paused
+    assert question(table) is None
+
+
+def timing(table, **fields):
+    state = table.send("new_match", players=[{"kind": "computer", "level": "best"}, {}], **fields)
+    return timing_for(question(table), state, AiSettings())
+
+
+def test_the_pace_of_a_match_replaces_the_pause(table):
+    pauses = [timing(table, pace_seconds=pace).pause for pace in (None, 0, 3)]
+    assert pauses == [0.6, 0, 3]
+
+
+@pytest.mark.parametrize("seconds", [0.05, 0.5, 1, 5])
+def test_the_pause_and_the_search_fit_the_time_for_a_move(table, seconds):
+    pause, search, finish, latest = timing(table, clock={"move_seconds": seconds}, pace_seconds=9)
+    assert 0 < search <= finish <= pause < latest < seconds
+
+
+@pytest.mark.parametrize(("left", "increment"), [(10, 0), (1, 0.1), (0.2, 5)])
+def test_the_clock_of_a_game_lasts_for_a_hundred_moves(table, left, increment):
+    for _ in range(100):
+        plan = timing(table, clock={"seconds": left, "increment": increment})
+        left -= max(plan.pause, plan.finish)
+        assert left > 0.05
+        left += increment
+
+
+def test_any_move_is_sent_rather_than_lose_on_time(table):
+    turn = table.play("b2").turn
+    job = Job(question(table), send_at=0, fallback="c3", latest=2)
+    assert [job.due(1.9), job.due(2)] == [None, Move("c3", turn=turn)]
 
 
 def test_a_move_waits_for_the_pause_and_is_sent_again_with_its_turn(table):
     turn = table.play("b2").turn
-    job = Job(question(table), asked_at=0, send_at=0.6)
+    job = Job(question(table), send_at=0.6, fallback="c3")
     assert job.due(0.7) is None
     job.move = "a1"
     sent = [job.due(now) for now in (0.5, 1, 1.1, 1 + RESEND_SECONDS)]
@@ -46,4 +78,4 @@ def test_a_move_waits_for_the_pause_and_is_sent_again_with_its_turn(table):
 
 def test_a_hint_is_a_suggestion(table):
     turn = table.send("hint").turn
-    assert Job(question(table), 0, 0, move="b2").due(0) == Suggest("b2", turn=turn)
+    assert Job(question(table), 0, "c3", move="b2").due(0) == Suggest("b2", turn=turn)

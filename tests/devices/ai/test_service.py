@@ -3,10 +3,15 @@
 import signal
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 
-from glowboard.protocol.messages import encode
+from glowboard.devices.ai.service import MAX_TABLES, serve
+from glowboard.devices.ai.settings import AiSettings
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.messages import Presence, encode
+from glowboard.protocol.roster import MAX_PRESENCE_BYTES
 from tests.support.games import DRAW
 from tests.support.machine import wait_for
 
@@ -96,6 +101,21 @@ def test_it_plays_a_person_gives_hints_and_plays_itself(each_stack):
     client.wait_online("ai", online=False)
 
 
+def test_it_lists_only_the_tables_whose_state_it_has_read(stack):
+    stack.settings('[devices.ai]\ntables = ["main", "unheard"]')
+    stack.start_device("ai")
+    stack.start_engine()
+    client = stack.client()
+    assert client.wait_on("devices/ai", lambda heard: heard.get("tables"))["tables"] == ["main"]
+
+
+def test_it_refuses_too_many_tables_and_the_most_fit_a_presence():
+    names = tuple(f"{number:064}" for number in range(MAX_TABLES + 1))
+    with pytest.raises(UserError, match="at most 1,000 tables, not 1,001"):
+        serve(AiSettings(), SimpleNamespace(tables=names))
+    assert len(encode(Presence(True, tables=names[1:], games=names[:100]))) < MAX_PRESENCE_BYTES
+
+
 def test_it_offers_the_games_that_load(stack):
     process, client = start(stack)
     presence = client.heard("devices/ai")[0]
@@ -107,8 +127,8 @@ def test_it_offers_the_games_that_load(stack):
 
 def test_finding_out_which_games_load_leaves_none_loaded():
     code = (
-        "import sys; from glowboard.devices.ai.service import Library, loadable_games;"
-        "print(*loadable_games(Library(), ())); print(*sys.modules)"
+        "import sys; from glowboard.devices.ai import service, installed_games as games;"
+        "print(*games._finished_survey(games.AiSettings(), (), True).files); print(*sys.modules)"
     )
     games, modules = subprocess.check_output([sys.executable, "-c", code], text=True).splitlines()
     assert "tictactoe" in games
@@ -178,8 +198,8 @@ def test_a_game_that_raises_is_named_and_its_turn_does_not_hang(stack):
     process, client = start(stack)
     new_match(client, computer(), PERSON, game="faulty")
     wait_moves(client, 1)
-    assert "faulty failed" in process.output
-    assert "faulty failed: out of order" in ask(client, id="x")["error"]
+    assert "faulty failed in evaluate" in process.output
+    assert "plug_ins.py, line 26): RuntimeError: out of order" in ask(client, id="x")["error"]
     new_match(client, computer(), PERSON, moves=["a1", "a2", "b1", "b2"])
     assert wait_moves(client, 5)["moves"][-1] == "c1"
 
@@ -194,6 +214,23 @@ def test_it_answers_an_ask_with_the_tree(stack):
     assert nodes(ask(client, id="deep", depth=9)["tree"]) == 200
     assert "is over" in ask(client, id="stale", turn=turn - 1)["error"]
     assert "an ask is" in ask(client, depth=-1)["error"]
+
+
+def test_it_reviews_a_game_with_progress_and_leaves_the_table_alone(stack):
+    _, client = start(stack, "think_seconds = 60")
+    new_match(client, PERSON, computer())
+    game = {"game": "tictactoe", "options": {}, "moves": ["b2", "b3", "a3", "c1", "a1", "a2", "c3"]}
+    assert ask(client, id="r", review=game)["review"]["total"] == 7
+    client.wait_on("tables/main/analysis/ai", lambda heard: heard["review"]["done"] == 7)
+    first, *_, last = (each["review"] for each in client.heard("tables/main/analysis/ai"))
+    assert (first["done"], last["proven"]) == (0, 7)
+    assert [(each["ply"], each["lost"], each["exact"]) for each in last["mistakes"]] == [
+        (1, "draw", True)
+    ]
+    assert client.state["moves"] == []
+    assert "does not have" in ask(client, id="go", review={**game, "game": "go"})["error"]
+    client.publish("tables/main/ask/tester", {"id": "bad", "review": {**game, "moves": ["z9"]}})
+    client.wait_on("tables/main/analysis/ai", lambda heard: "z9" in heard.get("error", ""))
 
 
 def test_a_seed_repeats_a_game(stack):

@@ -1,0 +1,200 @@
+"""A worker process of the AI: it runs games' code, one task at a time, and may be killed.
+
+Its arguments are four file descriptors: requests come in pickled, which keeps the types of
+settings; reports go out as lines of JSON, which the AI checks; a pipe closes when the AI dies; and
+a file takes this process's stack if it crashes, exits or is found hanging.
+"""
+
+import faulthandler
+import fcntl
+import logging
+import os
+import pickle
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from queue import SimpleQueue
+from random import Random
+from typing import BinaryIO, NoReturn
+
+from glowboard.games import Budget, Game
+from glowboard.games.library import Library
+from glowboard.games.notation import replay
+from glowboard.protocol.errors import Refusal, UserError
+from glowboard.protocol.messages import MAX_TREE_NODES, encode
+from glowboard.search import tasks
+from glowboard.search.algorithms import searcher
+from glowboard.search.blame import blame
+from glowboard.search.levels import STRENGTHS, choose_move
+from glowboard.search.review import review
+from glowboard.search.solvers import Solvers
+from glowboard.search.tasks import Answer, GameFacts, Report, Request, Setup
+from glowboard.search.tree import as_message, game_tree
+
+REPORT_SECONDS = 0.25
+
+
+class Worker(logging.Handler):
+    """It is a log handler too, so that the AI writes its log lines."""
+
+    def __init__(self, requests: BinaryIO, reports: BinaryIO) -> None:
+        super().__init__()
+        self._requests = requests
+        self._reports = reports
+        self._inbox: SimpleQueue[Request] = SimpleQueue()
+        self._stop = False
+        self._report_at = 0.0
+        setup: Setup = pickle.load(requests)
+        self._configured = setup.games
+        self._solvers = Solvers(setup.games, setup.settings_folder)
+        self._search = searcher(setup.algorithm, self._solvers)
+
+    def run(self) -> NoReturn:
+        threading.Thread(target=self._read, daemon=True).start()
+        self._send(tasks.Ready())
+        while True:
+            request = self._inbox.get()
+            try:
+                for answer in self._answers(request):
+                    self._send(answer)
+            except Refusal as refusal:
+                self._send(Answer(error=refusal.message))
+            except BaseException as error:  # a game may call sys.exit
+                stack = traceback.extract_tb(error.__traceback__)
+                place = blame([(each.filename, each.lineno or 0, each.name) for each in stack])
+                cause = f"{type(error).__name__}: {error}"
+                self._send(Answer(error=f"{request.task.game} failed{place}: {cause}"))
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self._send(tasks.Logged(record.levelno, self.format(record)))
+
+    def _read(self) -> None:
+        """None cancels the present task. The next is sent only when that one has been answered."""
+        while True:
+            try:
+                request: Request | None = pickle.load(self._requests)
+            except EOFError:
+                return
+            self._stop = request is None
+            if request:
+                self._inbox.put(request)
+
+    def _send(self, report: Report) -> None:
+        self._reports.write(encode(report) + b"\n")
+        self._reports.flush()
+
+    def _cancelled(self) -> bool:
+        if (now := time.monotonic()) > self._report_at:
+            self._report_at = now + REPORT_SECONDS
+            self._send(tasks.Working())
+        return self._stop
+
+    def _answers(self, request: Request) -> Iterator[Answer]:
+        task, search = request.task, self._search
+        library = _library(task.file)
+        if isinstance(task, tasks.Inspect):
+            ids = _ids_in(task.file) if task.file else [task.game]
+            yield Answer(games=tuple(self._facts(library, each, task.thorough) for each in ids))
+            return
+        assert isinstance(task, tasks.ChooseMove | tasks.BuildTree | tasks.ReviewGame)
+        library.find(task.game)
+        self._send(tasks.Working())
+        deadline = max(request.deadline, time.monotonic() + request.min_seconds)
+        budget = Budget(deadline, cancelled=self._cancelled)
+        game = library.create(task.game, task.options)
+        if isinstance(task, tasks.ReviewGame):
+            send_at = 0.0
+            for so_far in review(search, game, task.moves, budget, task.seconds_each):
+                final = so_far.done == so_far.total
+                if final or time.monotonic() >= send_at:
+                    send_at = time.monotonic() + REPORT_SECONDS
+                    yield Answer(review=so_far, final=final)
+            return
+        position = replay(game, task.moves)
+        if isinstance(task, tasks.BuildTree):
+            tree = game_tree(search, game, position, task.depth, MAX_TREE_NODES, budget)
+            yield Answer(tree=as_message(game, tree, task.first))
+        else:
+            budget.rng = Random(task.seed)
+            strength = STRENGTHS.get(task.level, STRENGTHS["best"])
+            yield Answer(move=game.move_text(choose_move(search, strength, game, position, budget)))
+
+    def _facts(self, library: Library, game_id: str, thorough: bool) -> GameFacts:
+        try:
+            library.find(game_id)
+        except Refusal as refusal:
+            return GameFacts(game_id, failure=refusal.message)
+        if not (thorough or game_id in self._configured):
+            return GameFacts(game_id)
+        try:
+            return GameFacts(game_id, missing=self._solvers.try_out(library.create(game_id, {})))
+        except UserError as error:
+            return GameFacts(game_id, settings_error=str(error))
+        except Refusal:  # it cannot be played without options
+            return GameFacts(game_id)
+
+
+@cache
+def _library(file: Path | None) -> Library:
+    """Each file is loaded alone, so that one which hangs keeps no other game from loading."""
+    return Library([file] if file else [])
+
+
+def _ids_in(file: Path) -> list[str]:
+    """The games that a loaded file defines, and its own name if the library knows that."""
+    modules = [
+        each for each in [*sys.modules.values()] if getattr(each, "__file__", "") == str(file)
+    ]
+    ids = {
+        getattr(each, "id", "")
+        for module in modules
+        for each in vars(module).values()
+        if isinstance(each, type) and issubclass(each, Game) and each.__module__ == module.__name__
+    }
+    return [name for name in _library(file).names() if name in ids or name == file.stem]
+
+
+def _end_with_parent(lifeline: int) -> None:
+    """Have this process group killed, with any engine in it, when the pipe's other end closes."""
+    if sys.platform == "linux":
+        # The kernel sends the signal, so it works even while a game is stuck in compiled code.
+        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
+        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
+        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+
+    def wait() -> None:
+        os.read(lifeline, 1)
+        os.killpg(os.getpid(), signal.SIGKILL)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
+def _record_stack_in(file: int) -> None:
+    faulthandler.enable(file, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, file, all_threads=False, chain=True)
+    exit_at_once = os._exit
+
+    def recording_exit(status: int) -> NoReturn:
+        faulthandler.dump_traceback(file, all_threads=False)
+        exit_at_once(status)
+
+    os._exit = recording_exit
+
+
+def main(requests: int, reports: int, lifeline: int, stack: int) -> None:
+    for descriptor in (requests, reports, lifeline, stack):
+        os.set_inheritable(descriptor, False)
+    _end_with_parent(lifeline)
+    _record_stack_in(stack)
+    worker = Worker(os.fdopen(requests, "rb"), os.fdopen(reports, "wb"))
+    logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[worker])
+    worker.run()
+
+
+if __name__ == "__main__":
+    main(*map(int, sys.argv[1:]))

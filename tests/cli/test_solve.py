@@ -107,10 +107,10 @@ def test_the_tree(glowboard, solve):
     moves = ["b2", "a3", "c3", "a1", "a2", "b1", "c1"]
     assert glowboard("solve", "tictactoe", *moves, "--tree", 2)[1].splitlines()[1:] == [
         "now   0",
-        "├─ O b3 -1",
-        "│  └─ X c2 -1  (a win for X)",
-        "└─ O c2  0",
-        "   └─ X b3  0  (a draw)",
+        "├─ O c2  0",
+        "│  └─ X b3  0  (a draw)",
+        "└─ O b3 -1",
+        "   └─ X c2 -1  (a win for X)",
     ]
     assert [each["value"] for each in solve("tictactoe", *moves, "--tree", 1)["children"]] == [
         -1,

@@ -4,9 +4,11 @@ import argparse
 import sys
 from collections.abc import Iterable
 
+from msgspec.structs import asdict
+
 from glowboard.cli.flags import identifier
 from glowboard.cli.settings import add_config_flag, add_data_flag, load_settings
-from glowboard.engine.store.history import finished_games
+from glowboard.engine.store import database, history
 from glowboard.games import FinishedGame
 from glowboard.games.library import Library
 from glowboard.protocol.errors import UserError
@@ -33,12 +35,21 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     """Writes UTF-8 whatever the locale, so that no name is lost."""
     settings = load_settings(arguments)
-    games = finished_games(settings.data, arguments.table)
-    games = (each for each in games if arguments.game in (None, each.game))
-    if arguments.format == JSON_LINES:
-        written, failed = _write_lines(games), 0
-    else:
-        written, failed = _write_own_format(games, arguments.format, settings.library())
+    unreadable = []
+
+    def leave_out(number: int, cause: str) -> None:
+        history.warn_of_unreadable(number, cause)
+        unreadable.append(number)
+
+    with database.reading(settings.data) as connection:
+        selection = history.Selection(arguments.table, arguments.game)
+        stored = history.games(connection, selection, on_unreadable=leave_out)
+        games = (each.by_side() for each in stored)
+        if arguments.format == JSON_LINES:
+            written, failed = _write_lines(games), 0
+        else:
+            written, failed = _write_own_format(games, arguments.format, settings.library())
+    failed += len(unreadable)
     if not (written or failed):
         print(f"There are no games to export in {settings.data}.", file=sys.stderr)
     return 1 if failed else 0
@@ -47,7 +58,10 @@ def run(arguments: argparse.Namespace) -> int:
 def _write_lines(games: Iterable[FinishedGame]) -> int:
     written = 0
     for finished in games:
-        sys.stdout.buffer.write(encode(finished) + b"\n")
+        fields = asdict(finished)
+        if finished.clock is None:
+            del fields["clock"]
+        sys.stdout.buffer.write(encode(fields) + b"\n")
         written += 1
     return written
 

@@ -9,6 +9,9 @@ from glowboard.protocol.inputs import AnyInput, Input, NewMatch, UnreadableInput
 from glowboard.protocol.rate_limit import TokenBucket
 
 MAX_OPENING_MOVES_PER_BATCH = 500
+MAX_GATEWAY_OPENING_MOVES_PER_BATCH = 2000
+# As fast as a person taps: a guest may send this much however much other guests send.
+ASSURED_GUEST_INPUTS_PER_SECOND = 5
 
 
 class Request(NamedTuple):
@@ -29,6 +32,8 @@ class Admission:
     def __init__(self, settings: EngineSettings) -> None:
         self._senders = TokenBucket(settings.sender_inputs_per_second)
         self._devices = TokenBucket(settings.device_inputs_per_second)
+        self._assured = TokenBucket(ASSURED_GUEST_INPUTS_PER_SECOND)
+        self._reserves = TokenBucket(settings.device_inputs_per_second)
         self._warnings = TokenBucket(1)
         self._openings = TokenBucket(1)
         self._opening_moves: Counter[str] = Counter()
@@ -39,7 +44,14 @@ class Admission:
 
     @property
     def _buckets(self) -> tuple[TokenBucket, ...]:
-        return self._senders, self._devices, self._warnings, self._openings
+        return (
+            self._senders,
+            self._devices,
+            self._assured,
+            self._reserves,
+            self._warnings,
+            self._openings,
+        )
 
     def admit(self, table: str, device: str, payload: bytes, now: float) -> Request | None:
         """None if the input is over a limit and gets no reply.
@@ -51,11 +63,7 @@ class Admission:
             request = Request(table, device, message, message)
         except UnreadableInput as unreadable:
             request = Request(table, device, unreadable.envelope, unreadable)
-        sender = (table, request.sender)
-        has_room = self._senders.has_room(now, sender) and self._devices.has_room(now, device)
-        if has_room and not self._exceeds_opening_limit(request, now):
-            self._senders.take(now, sender)
-            self._devices.take(now, device)
+        if self._takes_allowance(request, now):
             return request
         if request.envelope.id is None and not self._warnings.take(now, (table, device)):
             return None
@@ -65,20 +73,37 @@ class Admission:
         for bucket in self._buckets:
             bucket.forget_idle(now)
 
+    def _takes_allowance(self, request: Request, now: float) -> bool:
+        """A device has a sender's allowance at each table, and a guest one for all of them."""
+        is_guest, device = request.envelope.guest is not None, request.device
+        sender = request.sender if is_guest else (request.table, device)
+        if not self._senders.has_room(now, sender):
+            return False
+        is_assured = is_guest and self._assured.take(now, sender)
+        shared = self._devices
+        if is_assured and not shared.has_room(now, device):
+            shared = self._reserves
+        if not shared.has_room(now, device) or self._exceeds_opening_limit(request, now):
+            return False
+        return self._senders.take(now, sender) and shared.take(now, device)
+
     def _exceeds_opening_limit(self, request: Request, now: float) -> bool:
         """Limit the opening `moves` of `new_match`: each costs as much as a separate input.
 
-        A device that waits for each reply never meets the limit. One that sends too many opening
+        A sender that waits for each reply never meets the limit. One that sends too many opening
         moves in one batch has its openings refused for a second, so other tables are not delayed.
         """
         if not (isinstance(request.content, NewMatch) and request.content.moves):
             return False
         if now != self._batch_at:
             self._batch_at, self._opening_moves = now, Counter()
-        if not self._openings.has_room(now, request.device):
+        sender, gateway = request.sender, f"{request.device}/"
+        if not self._openings.has_room(now, sender):
             return True
-        if self._opening_moves[request.device] > MAX_OPENING_MOVES_PER_BATCH:
-            self._openings.take(now, request.device)
+        if self._opening_moves[sender] > MAX_OPENING_MOVES_PER_BATCH:
+            self._openings.take(now, sender)
             return True
-        self._opening_moves[request.device] += len(request.content.moves)
+        if self._opening_moves[gateway] > MAX_GATEWAY_OPENING_MOVES_PER_BATCH:
+            return True
+        self._opening_moves.update(dict.fromkeys((sender, gateway), len(request.content.moves)))
         return False

@@ -1,12 +1,16 @@
 """The engine on MQTT: one loop that reads a batch, commits it, then publishes."""
 
 import logging
+import os
 import time
 from collections.abc import Callable, Iterable, Mapping
 
 from glowboard.engine.service.admission import Admission, Request
 from glowboard.engine.service.ownership import Ownership
-from glowboard.engine.service.settings import EngineSettings
+from glowboard.engine.service.presences import Changes
+from glowboard.engine.service.queries import Queries
+from glowboard.engine.service.settings import MAX_TABLES, SHUTDOWN_VARIABLE, EngineSettings
+from glowboard.engine.service.shutdown import Shutdown
 from glowboard.engine.service.tables import Tables
 from glowboard.engine.store.writer import Store
 from glowboard.engine.table.settings import TableConfig
@@ -14,6 +18,7 @@ from glowboard.games.library import Library, describe
 from glowboard.protocol.announcer import Announcer
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.connection import Message
+from glowboard.protocol.errors import UserError
 from glowboard.protocol.link import Link
 from glowboard.protocol.messages import Catalog, Presence, encode
 from glowboard.protocol.topics import ANY, Route, Topics
@@ -21,6 +26,7 @@ from glowboard.protocol.topics import ANY, Route, Topics
 log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
+UPKEEP_SECONDS = 0.5
 
 
 class Service:
@@ -32,10 +38,20 @@ class Service:
         library: Library,
         store: Store,
     ) -> None:
+        if len(configs) > MAX_TABLES:
+            raise UserError(
+                f"an engine serves at most {MAX_TABLES:,} tables, not {len(configs):,}. "
+                "Share them among several engines, each with its own --id, --data and --table"
+            )
         now = time.monotonic()
+        self._store = store
         self._id = settings.id
         self._topics = topics = Topics(broker.prefix)
-        self._tables = Tables(self._id, configs, library, store, topics, now)
+        self._queries = Queries(store.path.parent, library, self._reply)
+        shutdown = Shutdown(os.environ.get(SHUTDOWN_VARIABLE, ""))
+        self._tables = Tables(
+            self._id, configs, library, store, topics, self._queries, shutdown, self._play_time(now)
+        )
         self._admission = Admission(settings)
         catalog = Catalog(tuple(configs), tuple(map(describe, library.available())))
         self._catalog = Message(topics.catalog(self._id), encode(catalog), True)
@@ -48,16 +64,20 @@ class Service:
         client_id = f"{self._id}-{self._announcer.instance}"
         self._link = Link(broker, client_id, filters, self._announcer.will, self._on_connect)
         self._table_names = ", ".join(configs) if len(configs) <= 5 else f"{len(configs)} tables"
-        self._next_tick = now
-        self._changed_devices: set[str] = set()
-        self._tables_to_tick: set[str] = set()
+        self._next_tick = self._next_upkeep = now
+        self._changes = Changes()
 
     def run(self, running: Callable[[], bool]) -> None:
         try:
             while running():
                 self._handle(self._link.poll(TICK_SECONDS))
         finally:
+            self._queries.close()
             self._link.close(self._announcer.will)
+
+    def _play_time(self, now: float) -> float:
+        """The tables' clock stops while the disk is slow, so no player seems late or away."""
+        return now - self._store.stalled_seconds
 
     def _handle(self, messages: list[Message]) -> None:
         now = time.monotonic()
@@ -77,17 +97,18 @@ class Service:
                 must_repeat |= self._on_engine_message(route, message, now)
         ticks = self._run_timers(now) if now >= self._next_tick and self._link.connected else ()
         if requests or ticks:
-            self._publish(self._tables.serve(requests, ticks, now))
+            self._publish(self._tables.serve(requests, ticks, self._play_time(now)))
         if must_repeat:
-            self._publish_everything(now)
+            self._publish_everything(time.monotonic())
+        if (now := time.monotonic()) >= self._next_upkeep:
+            self._next_upkeep = now + UPKEEP_SECONDS
+            self._tables.look_after(self._play_time(now))
 
     def _on_device_presence(self, device: str, payload: bytes, now: float) -> None:
         roster = self._tables.roster
         before = roster.presence(device)
-        if roster.hear(device, payload, now):
-            self._changed_devices.add(device)
-            for presence in (before, roster.presence(device)):
-                self._tables_to_tick.update(presence.tables if presence else ())
+        if roster.hear(device, payload, self._play_time(now)):
+            self._changes.note(device, before, roster.presence(device))
             self._next_tick = now
 
     def _on_engine_message(self, route: Route, message: Message, now: float) -> bool:
@@ -103,28 +124,28 @@ class Service:
         self._announcer.check_echo(now)
         if self._announcer.is_due(now):
             self._publish([self._presence(now)])
-        ticks, changed = self._tables_to_tick, self._changed_devices
-        self._tables_to_tick, self._changed_devices = set(), set()
-        for device, presence in self._tables.roster.expire(now).items():
-            changed.add(device)
-            ticks.update(presence.tables)
-        ticks.update(self._tables.due(now))
-        if changed:
-            ticks.update(self._tables.played_by(changed))
-        return ticks
+        changes, self._changes = self._changes, Changes()
+        for device, presence in self._tables.roster.expire(self._play_time(now)).items():
+            changes.note(device, presence, None)
+        ticks = changes.tables.union(self._tables.due(self._play_time(now)))
+        return ticks.union(self._tables.concerning(changes.senders)) if changes.senders else ticks
 
     def _on_connect(self) -> None:
         now = time.monotonic()
-        self._tables.roster.expect_heartbeats(now)
+        self._tables.roster.expect_heartbeats(self._play_time(now))
         self._announcer.expect_echo(now)
         self._publish_everything(now, after_outage=True)
         log.info("serving %s on %s", self._table_names, self._link.address)
 
     def _publish_everything(self, now: float, after_outage: bool = False) -> None:
-        self._publish([self._presence(now), self._catalog, *self._tables.states(now, after_outage)])
+        states = self._tables.states(self._play_time(now), after_outage)
+        self._publish([self._presence(now), self._catalog, *states])
 
     def _presence(self, now: float) -> Message:
         return Message(self._announcer.topic, self._announcer.beat(now), True)
+
+    def _reply(self, request: Request, payload: bytes) -> None:
+        self._link.publish(self._topics.reply(request.table, request.device), payload)
 
     def _publish(self, messages: Iterable[Message]) -> None:
         with self._link.batch():

@@ -6,6 +6,10 @@ from msgspec import Meta, Struct
 
 from glowboard.protocol.inputs import Id
 
+MAX_TABLES = 2000
+# Holds the command that switches the machine off. Without it, no menu offers Shut down.
+SHUTDOWN_VARIABLE = "GLOWBOARD_SHUTDOWN_COMMAND"
+
 Rate = Annotated[int, Meta(ge=1, le=1_000_000)]
 
 

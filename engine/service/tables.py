@@ -2,29 +2,40 @@
 
 import logging
 from collections.abc import Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
 from functools import partial
+from math import inf
 
-from msgspec.structs import replace
+from msgspec.structs import asdict, replace
 
 from glowboard.engine.service.admission import Request
 from glowboard.engine.service.batch import Batch, ServedTable, refused
+from glowboard.engine.service.queries import Queries
+from glowboard.engine.service.shutdown import Shutdown
+from glowboard.engine.store import renames
 from glowboard.engine.store.writer import StorageError, Store
 from glowboard.engine.table import clocks
 from glowboard.engine.table.context import Context
+from glowboard.engine.table.match import SavedTable
 from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.restore import open_table
 from glowboard.engine.table.settings import TableConfig
+from glowboard.engine.table.table import Table
 from glowboard.engine.table.timers import next_due
 from glowboard.engine.table.view import state_of
 from glowboard.games.library import Library
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import Refusal, UserError
-from glowboard.protocol.inputs import Stats
+from glowboard.protocol.inputs import History, Ranking, Replay, Stats
 from glowboard.protocol.messages import Reply, encode
 from glowboard.protocol.roster import Roster
+from glowboard.protocol.state import Notice
 from glowboard.protocol.topics import Topics
 
 log = logging.getLogger(__name__)
+
+CHECKPOINT_SECONDS = 5.0
+_UNREADABLE = Notice("storage", "A saved match cannot be read, and is set aside")
 
 
 class Tables:
@@ -35,6 +46,8 @@ class Tables:
         library: Library,
         store: Store,
         topics: Topics,
+        queries: Queries,
+        shutdown: Shutdown,
         now: float,
     ) -> None:
         self.roster = Roster(now)
@@ -42,17 +55,28 @@ class Tables:
         self._library = library
         self._store = store
         self._topics = topics
+        self._queries = queries
+        self._shutdown = shutdown
+        self._saved_at = now
         self._served: dict[str, ServedTable] = {}
         changed = {}
         for name in configs:
             context, record = self._context(now, name), store.records.pop(name, None)
-            table = open_table(record, context)
+            table = self._open(name, record, context)
             if table.notice:
                 log.warning("table %s: %s", name, table.notice.text)
             if table.saved != record:
                 changed[name] = table.saved
             state = state_of(table, context, engine_id, seq=0)
             self._served[name] = ServedTable(table, state, next_due(table, context))
+        for name, saved in store.records.items():
+            if saved.match.is_running:
+                log.warning(
+                    "table %s is not served, but has a match of %s running. The match is kept, "
+                    "and goes on when a table has that name again",
+                    name,
+                    saved.match.game,
+                )
         try:
             if changed:
                 store.save(changed)
@@ -77,28 +101,69 @@ class Tables:
     def due(self, now: float) -> list[str]:
         return [name for name, served in self._served.items() if served.due <= now]
 
-    def played_by(self, devices: Collection[str]) -> list[str]:
-        """The tables at which one of these devices, or a guest of one, has a part in the match."""
+    def concerning(self, senders: Collection[str]) -> list[str]:
+        """The tables at which one of these devices or guests has a part in the match.
+
+        An open pause menu counts too, since its items depend on whether any phone is there.
+        """
         return [
             name
             for name, (table, _, _) in self._served.items()
-            for sender in (*(seat.sender for seat in table.match.seats), table.match.organizer)
-            if sender and sender.partition("/")[0] in devices
+            if (table.menu and table.menu.name == "pause")
+            or any(
+                each and (each in senders or each.partition("/")[0] in senders)
+                for each in (*(seat.sender for seat in table.match.seats), table.match.organizer)
+            )
         ]
 
     def serve(self, requests: Iterable[Request], ticks: Iterable[str], now: float) -> list[Message]:
         """Do a batch of work under one commit, and return what may now be published."""
         messages: list[Message] = []
         waiting: list[Request] = []
+        questions: list[Request] = []
         for request in requests:
             if isinstance(request.content, Stats):
                 # The totals must count every game that ended before the question.
-                messages += self._commit(waiting, (), now)
-                messages.append(self._stats(request, request.content, now))
+                messages += self._commit(waiting, (), now) + self._ask(request, now)
                 waiting = []
+            elif isinstance(request.content, History | Replay | Ranking):
+                questions.append(request)
             else:
                 waiting.append(request)
-        return messages + self._commit(waiting, [name for name in ticks if name in self], now)
+        messages += self._commit(waiting, [name for name in ticks if name in self], now)
+        for request in questions:
+            messages += self._ask(request, now)
+        return messages
+
+    def look_after(self, now: float) -> None:
+        """What no input asks for: renames, checkpoints and shutting down. Call it often."""
+        # A disk that refuses is reported by the next move, and these are tried again.
+        with suppress(StorageError), self._store.connected() as connection:
+            for name, saved in renames.carry_out(connection, self._configs).items():
+                if name in self:
+                    self._change(name, **asdict(saved))
+        if self._shutdown.has_begun or now >= self._saved_at + CHECKPOINT_SECONDS:
+            with suppress(StorageError):
+                self._store.checkpoint()
+        if failure := self._shutdown.advance(now):
+            log.error("cannot shut down: %s", failure)
+            for name, (table, _, _) in self._served.items():
+                if table.notice and table.notice.kind == "shutdown":
+                    notice = Notice("shutdown_failed", f"Cannot shut down: {failure}")
+                    self._change(name, notice=notice)
+
+    def _open(self, name: str, record: SavedTable | None, context: Context) -> Table:
+        remains = self._store.remains.get(name)
+        if remains is None:
+            return open_table(record, context)
+        log.error("table %s: its record is kept as it was, but %s", name, remains.cause)
+        table = open_table(remains.completed(open_table(None, context).saved), context)
+        return replace(table, notice=_UNREADABLE)
+
+    def _change(self, name: str, **fields: object) -> None:
+        """Change what is stored already, or never is. The table's next tick publishes it."""
+        served = self._served[name]
+        self._served[name] = served._replace(table=replace(served.table, **fields), due=-inf)
 
     def _commit(
         self, requests: Sequence[Request], ticks: Sequence[str], now: float
@@ -107,10 +172,13 @@ class Tables:
         if batch.to_save:
             try:
                 self._store.save(batch.to_save, batch.finished)
+                self._saved_at = now
             except StorageError as error:
                 # Nothing was stored, so start again and refuse whatever needs the disk.
                 batch = self._run_batch(requests, ticks, now, str(error))
         self._served.update(batch.served)
+        if batch.shuts_down:
+            self._shutdown.begin(now)
         return batch.messages
 
     def _run_batch(
@@ -123,18 +191,24 @@ class Tables:
             batch.tick(name)
         return batch
 
-    def _stats(self, request: Request, question: Stats, now: float) -> Message:
-        name, served = request.table, self._served[request.table]
+    def _ask(self, request: Request, now: float) -> list[Message]:
+        """The reply to a question about the store, unless `Queries` will send it later."""
+        name, served, question = request.table, self._served[request.table], request.content
+        assert not isinstance(question, Refusal)
         try:
             step = apply(served.table, question, request.sender, self._context(now, name))
-            rows = tuple(self._store.stats(name))
             self._served[name] = served._replace(table=step.table)
+            if not isinstance(question, Stats):
+                self._queries.ask(request, served.state.seq, now)
+                return []
+            rows = tuple(self._store.stats(name))
             reply = Reply(question.id, True, served.state.seq, guest=question.guest, stats=rows)
         except StorageError as error:
             reply = refused(request, Refusal("storage", str(error)))
         except Refusal as refusal:
             reply = refused(request, refusal)
-        return Message(self._topics.reply(name, request.device), encode(reply))
+        return [Message(self._topics.reply(name, request.device), encode(reply))]
 
     def _context(self, now: float, name: str) -> Context:
-        return Context(self._configs[name], self._library, self.roster, now)
+        can_shut_down = self._shutdown.is_possible
+        return Context(self._configs[name], self._library, self.roster, now, can_shut_down)

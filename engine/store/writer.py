@@ -1,28 +1,30 @@
-"""Loading and saving tables. Only the engine writes to the database."""
+"""Loading and saving tables, for the engine."""
 
-import fcntl
 import os
 import sqlite3
-from collections.abc import Mapping, Sequence
-from contextlib import closing, suppress
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
 
-from glowboard.engine.store import database, history
-from glowboard.engine.store.records import TableRecord
+from glowboard.engine.store import database, history, locks, players, unreadable
+from glowboard.engine.store.records import ClockRecord, TableRecord
 from glowboard.engine.table.match import SavedTable, TableMatch
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import StatsRow, encode
 
 MAX_STATS_ROWS = 200
+SLOW_SECONDS = 0.1
 
-_SAVE_TABLE = (
+SAVE_TABLE = (
     "INSERT INTO tables VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET record = excluded.record"
 )
-_SAVE_GAME = "INSERT OR IGNORE INTO games VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+# The table's own reasons, whose words name a player.
+_PERSONAL_REASONS = ("resigned", "time", "forfeit")
 
 
 class StorageError(Exception):
@@ -38,15 +40,22 @@ class FinishedMatch(NamedTuple):
 
 
 class Store:
-    """Locks the data folder while it is open, so that a second engine cannot use it."""
+    """Locks the data folder while it is open, so that a second engine cannot use it.
+
+    `records` holds each stored table, or `remains` what is left of one that could not be read.
+    `stalled_seconds` adds up the times when the disk was slow.
+    """
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / database.FILE_NAME
-        self._lock = _lock(folder)
+        self.records: dict[str, SavedTable] = {}
+        self.remains: dict[str, unreadable.Remains] = {}
+        self.stalled_seconds = 0.0
+        self._lock = locks.lock_for_engine(folder)
         self._connection: sqlite3.Connection | None = None
         self._inode = _inode(self.path)
         try:
-            self.records = _read_records(self.path)
+            self._load()
         except BaseException:
             self.close()
             raise
@@ -60,33 +69,49 @@ class Store:
     ) -> None:
         """Commit all of it or none of it."""
         rows = [(name, encode_table(saved)) for name, saved in records.items()]
-        try:
-            connection = self._connect()
+        with self.connected() as connection:
             if len(rows) == 1 and not finished:
                 # The usual move. One statement is a transaction by itself, and quicker than three.
-                connection.execute(_SAVE_TABLE, rows[0])
+                connection.execute(SAVE_TABLE, rows[0])
                 return
-            connection.execute("BEGIN")
-            connection.executemany(_SAVE_TABLE, rows)
-            connection.executemany(_SAVE_GAME, map(_game_row, finished))
-            connection.execute("COMMIT")
-        except sqlite3.Error as error:
-            raise self._failure(error) from error
+            with database.transaction(connection):
+                connection.executemany(SAVE_TABLE, rows)
+                for game in finished:
+                    _save_game(connection, game)
 
     def stats(self, table: str) -> list[StatsRow]:
-        try:
-            return history.tallies(self._connect(), table, MAX_STATS_ROWS)
-        except sqlite3.Error as error:
-            raise self._failure(error) from error
+        with self.connected() as connection:
+            return history.tallies(connection, history.Selection(table), MAX_STATS_ROWS)
 
-    def _connect(self) -> sqlite3.Connection:
-        # SQLite would go on committing to a file that has been deleted or replaced.
-        if self._inode not in (None, _inode(self.path)):
-            raise StorageError("the database is gone: restart")
-        if self._connection is None:
-            self._connection = database.open_for_writing(self.path)
-            self._inode = _inode(self.path)
-        return self._connection
+    def checkpoint(self) -> None:
+        """Put all that is stored in the main file. If a reader is in the way, call again later."""
+        with suppress(OSError):
+            if not database.log_of(self.path).stat().st_size:
+                return
+        with self.connected() as connection:
+            connection.execute("PRAGMA busy_timeout = 0")
+            database.checkpoint(connection)
+            connection.execute(f"PRAGMA busy_timeout = {1000 * database.BUSY_SECONDS}")
+
+    @contextmanager
+    def connected(self) -> Iterator[sqlite3.Connection]:
+        """The engine's connection. Any failure in the block becomes a `StorageError`."""
+        began = time.monotonic()
+        try:
+            # SQLite would go on committing to a file that has been deleted or replaced.
+            if self._inode not in (None, _inode(self.path)):
+                raise StorageError("the database is gone: restart")
+            if self._connection is None:
+                self._connection = database.open_for_writing(self.path)
+                self._inode = _inode(self.path)
+            yield self._connection
+        except (sqlite3.Error, OSError) as error:
+            # A connection made while the disk was read-only would stay so after it is fixed.
+            self._disconnect()
+            raise StorageError(database.cause_of(error)) from error
+        finally:
+            if (seconds := time.monotonic() - began) > SLOW_SECONDS:
+                self.stalled_seconds += seconds
 
     def _disconnect(self) -> None:
         if self._connection is not None:
@@ -94,16 +119,43 @@ class Store:
                 self._connection.close()
             self._connection = None
 
-    def _failure(self, error: sqlite3.Error) -> StorageError:
-        # A connection made while the disk was read-only would stay so after it is fixed.
-        self._disconnect()
-        causes = {
-            sqlite3.SQLITE_FULL: "the disk is full",
-            sqlite3.SQLITE_READONLY: "the disk is read-only",
-            sqlite3.SQLITE_CANTOPEN: "the disk is read-only or missing",
-            sqlite3.SQLITE_IOERR: "the disk is full or failing",
-        }
-        return StorageError(causes.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, str(error)))
+    def _load(self) -> None:
+        """Check the whole file before anything is written to it."""
+        checked = database.open_for_reading(self.path)
+        if checked is None:
+            return
+        with closing(checked), database.reporting_errors(self.path, "read"):
+            report = checked.execute("PRAGMA quick_check(1)").fetchone()[0]
+            if report != "ok":
+                raise database.damaged(self.path, report.splitlines()[-1])
+        try:
+            with self.connected() as connection:
+                self.records, self.remains = read_tables(connection)
+        except StorageError as error:
+            raise UserError(f"cannot write to {self.path}: {error}. Nothing is lost") from None
+
+
+def read_tables(
+    connection: sqlite3.Connection,
+) -> tuple[dict[str, SavedTable], dict[str, unreadable.Remains]]:
+    """The tables that can be read, and the remains of those that are set aside."""
+    records, remains = {}, {}
+    rows = connection.execute("SELECT name, CAST(record AS BLOB) FROM tables").fetchall()
+    for name, stored in rows:
+        try:
+            records[name] = decode_table(stored)
+        except (msgspec.MsgspecError, UnicodeError, RecursionError) as error:
+            remains[name] = unreadable.set_aside(connection, name, stored, str(error))
+    return records, remains
+
+
+def encode_table(saved: SavedTable) -> str:
+    return encode(msgspec.convert(saved, TableRecord, from_attributes=True)).decode()
+
+
+def decode_table(stored: str | bytes) -> SavedTable:
+    record = msgspec.json.decode(stored, type=TableRecord)
+    return msgspec.convert(record, SavedTable, from_attributes=True)
 
 
 def _inode(path: Path) -> int | None:
@@ -113,61 +165,38 @@ def _inode(path: Path) -> int | None:
         return None
 
 
-def _lock(folder: Path) -> int:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        descriptor = os.open(folder, os.O_RDONLY)
-    except OSError as error:
-        raise UserError(f"cannot use the data folder {folder}: {error.strerror}") from None
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        os.close(descriptor)
-        raise UserError(
-            f"another engine is using the data folder {folder}. "
-            "Stop that one, or give this one another --data"
-        ) from None
-    return descriptor
-
-
-def _read_records(path: Path) -> dict[str, SavedTable]:
-    """Check the whole file before anything is written to it."""
-    connection = database.open_for_reading(path)
-    if connection is None:
-        return {}
-    try:
-        with closing(connection):
-            report = connection.execute("PRAGMA quick_check(1)").fetchone()[0]
-            if report != "ok":
-                raise database.damaged(path, report.splitlines()[-1])
-        with closing(database.open_for_writing(path)) as connection:
-            rows = connection.execute("SELECT name, record FROM tables")
-            return {name: decode_table(record) for name, record in rows}
-    except (sqlite3.Error, msgspec.MsgspecError) as error:
-        raise database.damaged(path, error) from None
-
-
-def encode_table(saved: SavedTable) -> str:
-    return encode(msgspec.convert(saved, TableRecord, from_attributes=True)).decode()
-
-
-def decode_table(text: str) -> SavedTable:
-    record = msgspec.json.decode(text, type=TableRecord)
-    return msgspec.convert(record, SavedTable, from_attributes=True)
-
-
-def _game_row(game: FinishedMatch) -> tuple[object, ...]:
+def _save_game(connection: sqlite3.Connection, game: FinishedMatch) -> None:
     match = game.match
     assert match.result is not None
-    return (
-        game.table,
-        game.turn,
-        datetime.now(UTC).isoformat(timespec="seconds"),
-        match.game,
-        encode(match.options).decode(),
-        encode(match.moves).decode(),
-        *(seat.recorded_name for seat in match.seats),
-        match.first,
-        match.result.winner,
-        match.result.reason,
+    clock = match.clock and msgspec.convert(match.clock, ClockRecord, from_attributes=True)
+    connection.execute(
+        "INSERT OR IGNORE INTO games (table_name, turn, finished_at, game, tournament, player1, "
+        "player2, first_seat, winner, reason, result_text, clock, options, moves) "
+        "VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        (
+            game.table,
+            game.turn,
+            datetime.now(UTC).isoformat(timespec="seconds"),
+            match.game,
+            match.tournament,
+            *(players.id_of(connection, seat.kind, seat.recorded_name) for seat in match.seats),
+            match.first,
+            match.result.winner,
+            match.result.reason,
+            _result_text(match),
+            clock and encode(clock).decode(),
+            encode(match.options).decode(),
+            encode(match.moves).decode(),
+        ),
     )
+
+
+def _result_text(match: TableMatch) -> str | None:
+    """With no name in it, since only `players` may hold one."""
+    result = match.result
+    if not (result and result.text and result.reason in _PERSONAL_REASONS):
+        return result.text if result else None
+    names = [seat.name for seat in match.seats]
+    text = players.without_names(result.text, names, loser=3 - (result.winner or 0))
+    # Words that name neither player are an organizer's, or name someone who sat in for one.
+    return text if text != result.text or match.tournament else None

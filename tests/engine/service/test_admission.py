@@ -40,6 +40,31 @@ def test_a_device_and_its_guests_share_500(admission):
     assert results.count("ok") == 500
 
 
+def test_a_guest_has_one_allowance_for_all_tables(admission):
+    taps = [fates(admission, 20, table=f"t{page}", guest="greedy") for page in range(50)]
+    assert sum(each.count("ok") for each in taps) == 200
+    assert fates(admission, 200, guest="ada") == ["ok"] * 200
+
+
+def test_a_guest_can_still_tap_when_fifty_others_flood_the_gateway(admission):
+    for step in range(20):
+        for page in range(50):
+            fates(admission, 20, now=step / 4, guest=f"page{page}")
+        assert fates(admission, 1, now=step / 4, table="den", guest="ada") == ["ok"]
+
+
+def test_inventing_guests_at_most_doubles_a_devices_allowance(admission):
+    results = [fates(admission, 1, guest=f"g{number}")[0] for number in range(2000)]
+    assert results.count("ok") == 1000
+
+
+def test_one_guests_long_openings_do_not_stop_anothers(admission):
+    opening = {"type": "new_match", "moves": ["e2e4"] * 200, "id": "x"}
+    assert fates(admission, 9, guest="greedy", **opening).count("ok") == 3
+    others = [fates(admission, 1, guest=f"g{number}", **opening)[0] for number in range(20)]
+    assert others == ["ok"] * 8 + ["rate_limited"] * 12
+
+
 def test_garbage_counts_against_the_limit(admission):
     assert fates(admission, 202, type="nonsense")[199:] == ["bad_input", "rate_limited", None]
 

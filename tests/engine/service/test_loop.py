@@ -60,8 +60,8 @@ def test_every_message_fits_its_schema_and_the_reply_follows_the_state(stack):
     stack.start_engine()
     client.publish("tables/main/input/tester", " Right\n")
     client.do("new_match", games=1)
-    client.play(*FIRST_WINS[:4])
-    reply = client.send("move", move=FIRST_WINS[4], guest="ada")
+    for move in FIRST_WINS:
+        reply = client.send("move", move=move, guest="ada")
     assert reply == {"id": reply["id"], "ok": True, "seq": client.state["seq"], "guest": "ada"}
     client.send("stats")
     kinds = {"state": "state", "events": "event", "reply/tester": "reply"}
@@ -132,19 +132,3 @@ def test_the_prefix_can_be_changed(stack):
     stack.settings('[broker]\nprefix = "glowboard/upstairs"')
     stack.start_engine()
     assert stack.client().wait_on("upstairs/tables/main/state")["phase"] == "welcome"
-
-
-def test_stats_keeps_levels_apart_and_names_plain(stack):
-    stack.start_engine()
-    client = stack.client()
-    for level in ("easy", "best", "best"):
-        bot = {"kind": "computer", "device": "bot", "level": level}
-        client.do("new_match", players=[{"name": "[bold]'; --:cat:"}, bot])
-        client.do("resign")
-    lines = [line.split() for line in stack.run("stats").stdout.splitlines()]
-    assert lines == [
-        ["Player", "Game", "Wins", "Draws", "Losses"],
-        ["[bold]';", "--:cat:", "tictactoe", "0", "0", "3"],
-        ["Computer", "(best)", "tictactoe", "2", "0", "0"],
-        ["Computer", "(easy)", "tictactoe", "1", "0", "0"],
-    ]

@@ -1,0 +1,194 @@
+"""Answering `history`, `replay` and `ranking` away from the loop that plays the moves.
+
+Threads read the file, each query over a connection of its own. A game's code, and the rating of
+many games, run in worker processes. These start when needed, and end when idle.
+"""
+
+import logging
+import sys
+import threading
+import time
+from collections import Counter
+from collections.abc import Callable
+from functools import lru_cache, partial
+from pathlib import Path
+from queue import Empty, SimpleQueue
+from typing import Any
+
+import msgspec
+from msgspec.structs import replace
+
+from glowboard.engine.service.admission import Request
+from glowboard.engine.service.batch import refused
+from glowboard.engine.service.worker import Worker, WorkerLost
+from glowboard.engine.store import database, history, ranking
+from glowboard.engine.store.history import Selection, StoredGame
+from glowboard.engine.store.replay import Replayed
+from glowboard.games.game import AnyGame
+from glowboard.games.library import Library
+from glowboard.protocol.errors import Refusal, UserError
+from glowboard.protocol.inputs import History, Ranking, Replay
+from glowboard.protocol.messages import MAX_MESSAGE_BYTES, ReplayStep, Reply, encode
+from glowboard.protocol.rate_limit import TokenBucket
+
+log = logging.getLogger(__name__)
+
+SENDER_QUERIES_PER_SECOND = 40
+MAX_WAITING_A_SENDER = 8
+MAX_WAITING = 200
+MAX_WAITING_RANKINGS = 8
+MAX_STANDINGS = 200
+REPLAY_SECONDS = 5.0
+RATING_SECONDS = 600.0
+HUNG_GAME_SECONDS = 60.0
+IDLE_SECONDS = 60.0
+
+
+class _Lane:
+    """Does jobs in turn on one thread, which has a worker to call on."""
+
+    def __init__(self, idle_seconds: float) -> None:
+        self.worker = Worker()
+        self._idle_seconds = idle_seconds
+        self._jobs: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        self._thread = threading.Thread(target=self._run, daemon=True)
+
+    def add(self, job: Callable[[], None]) -> None:
+        self._jobs.put(job)
+        if self._thread.ident is None:
+            self._thread.start()
+
+    def _run(self) -> None:
+        while True:
+            try:
+                job = self._jobs.get(timeout=self._idle_seconds)
+            except Empty:
+                self.worker.stop()
+                job = self._jobs.get()
+            job()
+
+
+class Queries:
+    """`send` publishes a reply, and is called from any thread."""
+
+    def __init__(
+        self, folder: Path, library: Library, send: Callable[[Request, bytes], None]
+    ) -> None:
+        self._folder, self._send = folder, send
+        games = library.available()
+        self._titles = {game.id: game.title for game in games}
+        self._files = {game.id: _file_of(game) for game in games}
+        self._reads, self._replays = _Lane(IDLE_SECONDS), _Lane(IDLE_SECONDS)
+        self._ratings = _Lane(idle_seconds=1)
+        self._allowance = TokenBucket(SENDER_QUERIES_PER_SECOND)
+        self._lock = threading.Lock()
+        self._waiting: Counter[str] = Counter()
+        self._being_rated: set[Selection] = set()
+        self._hung_at: dict[str, float] = {}
+
+    def ask(self, request: Request, seq: int, now: float) -> None:
+        """Returns at once. Raises `Refusal` past a limit."""
+        sender = request.sender
+        self._allowance.forget_idle(now)
+        with self._lock:
+            is_busy = self._waiting[sender] >= MAX_WAITING_A_SENDER
+            if (
+                is_busy
+                or self._waiting.total() >= MAX_WAITING
+                or not self._allowance.take(now, sender)
+            ):
+                raise Refusal("rate_limited", "too many questions at once: slow down")
+            self._waiting[sender] += 1
+        lane = self._replays if isinstance(request.content, Replay) else self._reads
+        lane.add(partial(self._answer, request, seq))
+
+    def close(self) -> None:
+        for lane in (self._replays, self._ratings):
+            lane.worker.stop()
+
+    def _answer(self, request: Request, seq: int) -> None:
+        envelope = request.envelope
+        try:
+            found = self._look_up(request.table, request.content)
+            payload = encode(Reply(envelope.id, True, seq, guest=envelope.guest, **found))
+            if len(payload) > MAX_MESSAGE_BYTES:
+                raise Refusal("too_large", "the answer is too large to send")
+        except Refusal as refusal:
+            payload = encode(refused(request, refusal))
+        except Exception as error:
+            # The details name paths, which are for the log and not for a guest.
+            log.error(
+                "table %s: %s", request.table, error, exc_info=not isinstance(error, UserError)
+            )
+            payload = encode(refused(request, Refusal("storage", "the history cannot be read")))
+        with self._lock:
+            self._waiting -= Counter([request.sender])
+        self._send(request, payload)
+
+    def _look_up(self, table: str, query: object) -> dict[str, Any]:
+        with database.reading(self._folder) as connection:
+            if isinstance(query, History):
+                selection = Selection(table, query.game)
+                limits = query.player, query.before, query.limit
+                return {"history": history.page(connection, selection, self._titles, *limits)}
+            if isinstance(query, Ranking):
+                selection = Selection(table, query.game, query.since)
+                page = ranking.quickly(connection, selection)
+                if page.pending:
+                    self._start_rating(selection)
+                return {"ranking": replace(page, standings=page.standings[:MAX_STANDINGS])}
+            assert isinstance(query, Replay)
+            stored = history.game(connection, Selection(table), query.number)
+        if stored is None:
+            raise Refusal("bad_input", "this table has no such finished game")
+        return {"replay": self._replay(stored, query)}
+
+    def _replay(self, stored: StoredGame, query: Replay) -> ReplayStep:
+        game = stored.game
+        if game not in self._files:
+            raise Refusal("unknown_game", f"the game '{game}' is not installed")
+        failure = Refusal("game_error", f"{game} hung or crashed while it was being replayed")
+        if time.monotonic() < self._hung_at.get(game, -HUNG_GAME_SECONDS) + HUNG_GAME_SECONDS:
+            raise failure
+        arguments = self._files[game], encode(stored), query.ply, query.export
+        try:
+            step = self._replays.worker.call(REPLAY_SECONDS, _replay_step, *arguments)
+            return msgspec.json.decode(step, type=ReplayStep)
+        except msgspec.MsgspecError as error:
+            raise Refusal("game_error", f"{game} cannot be shown: {error}") from None
+        except WorkerLost:
+            log.error("game %d: %s", stored.number, failure)
+            self._hung_at[game] = time.monotonic()
+            raise failure from None
+
+    def _start_rating(self, selection: Selection) -> None:
+        """If too many are waiting, this one starts when it is asked for again."""
+        if selection not in self._being_rated and len(self._being_rated) < MAX_WAITING_RANKINGS:
+            self._being_rated.add(selection)
+            self._ratings.add(partial(self._rate, selection))
+
+    def _rate(self, selection: Selection) -> None:
+        try:
+            self._ratings.worker.call(RATING_SECONDS, ranking.work_out, self._folder, selection)
+        except (WorkerLost, Refusal) as error:
+            log.error("table %s: the ratings failed: %r", selection.table, error)
+        self._being_rated.discard(selection)
+
+
+def _file_of(game: type[AnyGame]) -> tuple[Path, ...]:
+    """What a worker must load to find the game. One that is in a package is installed."""
+    module = sys.modules[game.__module__]
+    return (Path(module.__file__),) if module.__file__ and not module.__package__ else ()
+
+
+def _replay_step(files: tuple[Path, ...], stored: bytes, ply: int | None, export: bool) -> bytes:
+    """Runs in the worker. The answer is JSON, so that no object of a game's reaches the engine."""
+    return encode(_replayed(files, stored).step(ply, export))
+
+
+@lru_cache(maxsize=16)
+def _replayed(files: tuple[Path, ...], stored: bytes) -> Replayed:
+    return Replayed(_library(files), msgspec.json.decode(stored, type=StoredGame))
+
+
+_library = lru_cache(maxsize=None)(Library)

@@ -1,0 +1,109 @@
+"""Who results belong to. Games refer to a player by id, so each name is stored once.
+
+A player is a kind and a `name_key`. One who was forgotten keeps an id, so that opponents keep their
+results, but has no name.
+"""
+
+import re
+import sqlite3
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from glowboard.protocol.text import name_key
+
+FORGOTTEN_NAME = "Forgotten player"
+_PERSON_SUFFIX = " (person)"
+# Stand for the names in a result's words, as in "Ada resigned". No name holds a control character.
+_NAME_MARKS = ("\x01", "\x02")
+
+# The name to show for the row `p` of players. A person is told apart from a computer of that name.
+SHOWN_NAME = (
+    "p.name || CASE WHEN p.kind = 'human' AND EXISTS "
+    "(SELECT 1 FROM players WHERE key = p.key AND kind = 'computer') "
+    f"THEN '{_PERSON_SUFFIX}' ELSE '' END"
+)
+
+
+class Player(NamedTuple):
+    id: int
+    kind: str
+    name: str
+
+
+def id_of(connection: sqlite3.Connection, kind: str, name: str) -> int:
+    """A new player keeps the spelling that they first played under."""
+    if known := _with_key(connection, kind, name_key(name)):
+        return known.id
+    added = connection.execute(
+        "INSERT INTO players (kind, key, name) VALUES (?, ?, ?)", [kind, name_key(name), name]
+    )
+    assert added.lastrowid is not None
+    return added.lastrowid
+
+
+def find(connection: sqlite3.Connection, shown_name: str) -> Player | None:
+    key = name_key(shown_name)
+    return (
+        _with_key(connection, "computer", key)
+        or _with_key(connection, "human", key)
+        or _with_key(connection, "human", key.removesuffix(_PERSON_SUFFIX))
+    )
+
+
+def shown_names(connection: sqlite3.Connection) -> dict[int, str | None]:
+    """Every player's, and None for one who was forgotten."""
+    name = f"CASE WHEN p.kind != 'forgotten' THEN {SHOWN_NAME} END"
+    return dict(connection.execute(f"SELECT p.id, {name} FROM players p"))
+
+
+def rename(connection: sqlite3.Connection, player: Player, new: str) -> None:
+    """If another player of that kind has the new name, the two become one."""
+    kept = _with_key(connection, player.kind, name_key(new)) or player
+    if kept.id != player.id:
+        _merge(connection, player.id, kept.id)
+    connection.execute(
+        "UPDATE players SET key = ?, name = ? WHERE id = ?", [name_key(new), new, kept.id]
+    )
+
+
+def forget(connection: sqlite3.Connection, player: Player) -> None:
+    connection.execute("DELETE FROM tallies WHERE player = ?", [player.id])
+    connection.execute(
+        "UPDATE players SET kind = 'forgotten', key = id, name = ? WHERE id = ?",
+        [FORGOTTEN_NAME, player.id],
+    )
+
+
+def replace_name(text: str, name: str, new: str) -> str:
+    return re.sub(rf"(?<!\w){re.escape(name)}(?!\w)", lambda _: new, text)
+
+
+def without_names(text: str, names: Sequence[str], loser: int) -> str:
+    """A result's words, fit to outlive a rename. A name that both have is taken as the loser's."""
+    for index in sorted((0, 1), key=lambda index: (-len(names[index]), index + 1 != loser)):
+        text = replace_name(text, names[index], _NAME_MARKS[index])
+    return text
+
+
+def with_names(text: str, names: Sequence[str]) -> str:
+    return text.translate(str.maketrans(dict(zip(_NAME_MARKS, names, strict=True))))
+
+
+def _with_key(connection: sqlite3.Connection, kind: str, key: str) -> Player | None:
+    query = "SELECT id, kind, name FROM players WHERE key = ? AND kind = ?"
+    row = connection.execute(query, [key, kind]).fetchone()
+    return Player(*row) if row else None
+
+
+def _merge(connection: sqlite3.Connection, old: int, kept: int) -> None:
+    for statement in (
+        "UPDATE games SET player1 = :kept WHERE player1 = :old",
+        "UPDATE games SET player2 = :kept WHERE player2 = :old",
+        "INSERT INTO tallies SELECT table_name, :kept, game, wins, draws, losses FROM tallies "
+        "WHERE player = :old ON CONFLICT (table_name, player, game) DO UPDATE SET "
+        "wins = wins + excluded.wins, draws = draws + excluded.draws, "
+        "losses = losses + excluded.losses",
+        "DELETE FROM tallies WHERE player = :old",
+        "DELETE FROM players WHERE id = :old",
+    ):
+        connection.execute(statement, {"old": old, "kept": kept})

@@ -1,0 +1,113 @@
+"""The players of some games, best first.
+
+A rating depends on every earlier game, so the file keeps each long ranking as it last stood, and
+only later games are added to it.
+"""
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+import msgspec
+from msgspec import Struct
+
+from glowboard.engine.store import database, players
+from glowboard.engine.store.history import Selection
+from glowboard.engine.store.ratings import Score, add_results
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.messages import RankingPage, Standing, encode
+
+MAX_QUICK_GAMES = 100
+MAX_KEPT_RANKINGS = 200
+
+
+class _Scores(Struct):
+    """By player id, up to and including the game numbered `through`."""
+
+    through: int = 0
+    by_player: dict[int, Score] = {}
+
+
+def quickly(connection: sqlite3.Connection, selection: Selection) -> RankingPage:
+    """If too many games have yet to be rated, it is `pending` until `work_out` has run."""
+    names, scores, results = _read(connection, selection, MAX_QUICK_GAMES + 1)
+    pending = len(results) > MAX_QUICK_GAMES
+    if not pending:
+        _add(scores, results)
+    return RankingPage(_standings(scores, names), pending)
+
+
+def work_out(folder: Path, selection: Selection) -> tuple[Standing, ...]:
+    """However long it takes. The ranking is kept for next time, if the file can take it."""
+    with database.reading(folder) as connection:
+        names, scores, results = _read(connection, selection)
+    _add(scores, results)
+    if len(results) > MAX_QUICK_GAMES:
+        with suppress(sqlite3.Error, UserError):
+            _keep(folder, selection, scores)
+    return _standings(scores, names)
+
+
+_Results = list[tuple[int, int, int, int | None]]
+
+
+def _read(
+    connection: sqlite3.Connection, selection: Selection, limit: int = -1
+) -> tuple[dict[int, str | None], _Scores, _Results]:
+    """The players' names, the kept scores and the results that followed, as of one moment."""
+    connection.execute("BEGIN")
+    with connection:
+        names = players.shown_names(connection)
+        scores = _kept(connection, selection)
+        if not scores.by_player.keys() <= names.keys():
+            # One of them has been merged into another player.
+            scores = _Scores()
+        where, values = selection.where(counted=True)
+        results = connection.execute(
+            f"SELECT id, player1, player2, winner FROM games WHERE {where} AND id > ? "
+            "AND coalesce(winner, 1) IN (1, 2) ORDER BY id LIMIT ?",
+            [*values, scores.through, limit],
+        )
+        return names, scores, results.fetchall()
+
+
+def _add(scores: _Scores, results: _Results) -> None:
+    if results:
+        add_results(scores.by_player, (result[1:] for result in results))
+        scores.through = results[-1][0]
+
+
+def _standings(scores: _Scores, names: dict[int, str | None]) -> tuple[Standing, ...]:
+    named = [
+        score.standing(name)
+        for each, score in scores.by_player.items()
+        if (name := names.get(each))
+    ]
+    return tuple(sorted(named, key=lambda each: (-each.rating, -each.points, each.name)))
+
+
+def _key(selection: Selection) -> str:
+    return encode(selection.where(counted=True)).decode()
+
+
+def _kept(connection: sqlite3.Connection, selection: Selection) -> _Scores:
+    query = "SELECT record FROM rankings WHERE selection = ?"
+    if row := connection.execute(query, [_key(selection)]).fetchone():
+        with suppress(msgspec.MsgspecError):
+            return msgspec.json.decode(row[0], type=_Scores)
+    return _Scores()
+
+
+def _keep(folder: Path, selection: Selection, scores: _Scores) -> None:
+    path = folder / database.FILE_NAME
+    with closing(database.open_for_writing(path, may_migrate=False)) as connection:
+        # The engine must not wait for a cache to reach the disk.
+        connection.execute("PRAGMA synchronous = NORMAL")
+        with database.transaction(connection):
+            row = [_key(selection), encode(scores).decode()]
+            connection.execute("REPLACE INTO rankings VALUES (?, ?)", row)
+            connection.execute(
+                "DELETE FROM rankings WHERE rowid NOT IN "
+                "(SELECT rowid FROM rankings ORDER BY rowid DESC LIMIT ?)",
+                [MAX_KEPT_RANKINGS],
+            )

@@ -1,0 +1,97 @@
+"""History, replay and ranking over MQTT, from a real engine."""
+
+import shutil
+
+import psutil
+from jsonschema import validate
+
+from glowboard.engine.store.database import FILE_NAME
+from glowboard.protocol.schema import schema_of
+from tests.support.games import FIRST_WINS
+from tests.support.machine import ROOT, wait_for
+from tests.support.results import store_games
+
+FICKLE = """
+import os, pathlib, time
+from glowboard.games.tictactoe import TicTacToe
+
+class Fickle(TicTacToe):
+    id = "fickle"
+
+    def play(self, position, move):
+        mood = pathlib.Path(__file__).with_name("mood").read_text()
+        if mood == "raise":
+            raise KeyError("typo")
+        if mood == "hang":
+            pathlib.Path(__file__).with_name("hanging").touch()
+            time.sleep(600)
+        return super().play(position, move)
+"""
+
+
+def test_released_games_are_listed_replayed_and_ranked(stack):
+    stack.data.mkdir()
+    shutil.copyfile(ROOT / "tests/released/format-1" / FILE_NAME, stack.data / FILE_NAME)
+    engine = stack.start_engine("--table", "main", "--table", "chess")
+    client, chess = stack.client(), stack.client(table="chess")
+    before = client.do("sync")
+
+    page = client.send("history", limit=1, guest="ada")["history"]
+    assert (page["games"][0]["names"], page["more"]) == (["Ada", "Computer (easy)"], True)
+    (older,) = client.send("history", before=page["games"][0]["number"])["history"]["games"]
+    assert (older["title"], older["result"]["text"]) == ("Tic-tac-toe", "Zoë resigned")
+    assert client.send("history", player="ZOË")["history"]["games"] == [older]
+    assert client.send("history", game="chess")["history"]["games"] == []
+    assert not psutil.Process(engine.pid).children(), "no worker until one is needed"
+
+    last, second = client.send("replay")["replay"], client.send("replay", ply=2)["replay"]
+    assert [sum(map(bool, step["board"]["cells"])) for step in (last, second)] == [5, 2]
+    assert last["summary"]["result"]["line"] == ["a1", "b1", "c1"]
+    mate = chess.send("replay", export=True)["replay"]
+    assert mate["move_list"][-1].endswith("Qh4#") and "2. g4 Qh4#" in mate["export"]
+    for number in (mate["summary"]["number"], 0, 10**30):
+        assert client.send("replay", number=number)["error"] == "bad_input"
+
+    standings = client.send("ranking")["ranking"]["standings"]
+    assert [each["name"] for each in standings] == ["Ada", "Player 1", "Computer (easy)", "Zoë"]
+    assert client.send("ranking", since="9999-12-31")["ranking"]["standings"] == []
+    assert client.do("sync") == {**before, "seq": before["seq"] + 1}
+    for reply in client.heard("tables/main/reply/tester"):
+        validate(reply, schema_of("reply"))
+    assert "table between is not served, but has a match" in engine.output
+    assert "table over is not" not in engine.output
+
+
+def test_a_long_ranking_is_pending_and_a_bad_game_holds_up_nothing(stack):
+    store_games(stack.data, [("Ada", "Bo", 1)] * 150)
+    store_games(stack.data, [("Ada", "Bo", 1)], game="gone")
+    (stack.folder / "fickle.py").write_text(FICKLE)
+    mood = stack.folder / "mood"
+    mood.write_text("")
+    stack.settings('game_files = ["fickle.py"]')
+    engine, client = stack.start_engine(), stack.client()
+
+    assert client.send("ranking")["ranking"] == {"standings": [], "pending": True}
+    wait_for(lambda: not client.send("ranking")["ranking"]["pending"], "the ratings")
+    assert [each["wins"] for each in client.send("ranking")["ranking"]["standings"]] == [151, 0]
+
+    assert client.send("replay")["error"] == "unknown_game"
+    client.do("new_match", game="fickle")
+    client.play(*FIRST_WINS)
+    mood.write_text("raise")
+    assert "typo" in client.send("replay")["message"]
+    mood.write_text("hang")
+    for _ in range(9):
+        client.publish("tables/main/input/impatient", {"type": "replay"})
+    assert client.wait_on("tables/main/reply/impatient")["error"] == "rate_limited"
+    wait_for((stack.folder / "hanging").exists, "the hang")
+    client.do("new_match", game="tictactoe")
+    client.play(*FIRST_WINS)
+    assert client.send("history")["history"]["games"][0]["game"] == "tictactoe"
+    assert client.send("replay")["replay"]["ply"] == 5
+    assert "game_error" in [
+        each.get("error") for each in client.heard("tables/main/reply/impatient")
+    ]
+    workers = psutil.Process(engine.pid).children()
+    assert engine.stop() == 0
+    assert workers and not any(worker.is_running() for worker in workers)

@@ -3,9 +3,11 @@
 import chess.pgn
 
 from glowboard.games import FinishedGame
+from glowboard.protocol.state import TimeControl
 from glowboard.protocol.text import plain
 
 _RESULTS = {0: "1-0", 1: "0-1", None: "1/2-1/2"}
+_TERMINATIONS = {"time": "time forfeit", "forfeit": "abandoned"}
 
 
 def as_pgn(board: chess.Board, finished: FinishedGame) -> str:
@@ -22,5 +24,16 @@ def as_pgn(board: chess.Board, finished: FinishedGame) -> str:
         Black=plain(finished.names[1]),
         Result=_RESULTS[finished.winner],
     )
+    if finished.clock:
+        game.headers["TimeControl"] = _time_control(finished.clock)
+    if finished.clock or finished.reason in _TERMINATIONS:
+        game.headers["Termination"] = _TERMINATIONS.get(finished.reason, "normal")
     game.end().comments.append(finished.reason.replace("_", " "))
     return game.accept(chess.pgn.StringExporter())
+
+
+def _time_control(clock: TimeControl) -> str:
+    """`300`, or `180+2` with an increment, or `1/5` for one move in five seconds."""
+    if clock.move_seconds:
+        return f"1/{clock.move_seconds:g}"
+    return f"{clock.seconds:g}" + (f"+{clock.increment:g}" if clock.increment else "")

@@ -1,51 +1,59 @@
 """The rules of chess. A move is its UCI text, such as `e2e4` or `e7e8q`."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated, Any, ClassVar
 
 import chess
 from msgspec import Meta
+from msgspec.structs import replace
 
-from glowboard.games import FinishedGame, Game, GameOptions, Outcome, Solver
+from glowboard.games import ExtendedGame, FinishedGame, GameOptions, HighlightStyle, Outcome, Solver
 from glowboard.games.chess.evaluation import as_value, centipawns
+from glowboard.games.chess.notation import plain_fen, read_fen, read_move
 from glowboard.games.chess.pieces import PIECES
 from glowboard.games.chess.position import FIFTY_MOVES, Position, board_at, position_of
 
 PROMOTIONS = {"q": "queen", "r": "rook", "b": "bishop", "n": "knight"}
 
 _HELD = [((0, letter), (1, letter.lower())) for letter in "PNBRQK"]
-_FAULTS = {
-    "EMPTY_BOARD": "the board is empty",
-    "MISSING_KING": "a king is missing",
-    "TOO_MANY_KINGS": "there are too many kings",
-    "PAWNS_ON_BACKRANK": "a pawn stands on the first or last rank",
-    "INVALID_CASTLING_RIGHTS": "the castling rights do not fit the kings and rooks",
-    "INVALID_EP_SQUARE": "no pawn has just passed the en passant square",
-    "OPPOSITE_CHECK": "the side that is not to move is in check",
-    "IMPOSSIBLE_CHECK": "no move could have given that check",
-    "TOO_MUCH_MATERIAL": "a side has more pieces than promotions allow",
-}
 
 
 class Start(GameOptions, frozen=True):
-    fen: Annotated[str, Meta(title="Start position (FEN)", max_length=128)] = chess.STARTING_FEN
+    fen: Annotated[str, Meta(title="Start position (FEN)", max_length=512)] = chess.STARTING_FEN
 
 
-class Chess(Game[Position, str]):
+class Chess(ExtendedGame[Position, str]):
     id = "chess"
     title = "Chess"
+    rules = (
+        "Attack the other king so that it cannot escape: that is checkmate. Pick a piece to see "
+        "where it can go. To castle, move the king two squares. Stalemate, a third repetition and "
+        "fifty moves with no capture or pawn move are draws."
+    )
     sides = ("White", "Black")
+    side_pieces = ("K", "k")
     options_type = Start
     match_games = 1
     pieces = PIECES
     checkered = facing = True
-    last_move_rgb = ("#8b0000", "#6495ed")
+    # Red is kept for check.
+    last_move_rgb = ("#2e8b57", "#6495ed")
+    highlight_styles: ClassVar[Mapping[str, HighlightStyle]] = {
+        "check": HighlightStyle("#ff0000", "Check", "fill")
+    }
+    reasons: ClassVar[Mapping[str, str]] = {
+        "checkmate": "Checkmate",
+        "stalemate": "Stalemate",
+        "insufficient_material": "Too few pieces",
+        "repetition": "Repetition",
+        "fifty_moves": "Fifty-move rule",
+    }
     export_format = "pgn"
     width = height = 8
 
     def __init__(self, options: Start) -> None:
-        super().__init__(options)
-        self._start = position_of(_read_fen(options.fen))
+        super().__init__(replace(options, fen=plain_fen(options.fen)))
+        self._start = position_of(read_fen(self.options.fen))
         if over := self.outcome(self._start):
             raise ValueError(f"that fen is a finished game: {over.reason.replace('_', ' ')}")
 
@@ -96,6 +104,17 @@ class Chess(Game[Position, str]):
     def describe_move(self, position: Position, move: str) -> str:
         return board_at(position).san(chess.Move.from_uci(move))
 
+    def move_number(self, position: Position) -> str:
+        return f"{position.fullmove_number}{'…' if self.to_move(position) else '.'}"
+
+    def read_move(self, position: Position, text: str) -> str | None:
+        move = read_move(board_at(position), text)
+        return move.uci() if move else None
+
+    def is_draw_on_time(self, position: Position, side: int) -> bool:
+        """Nobody wins on time without the pieces to give mate."""
+        return board_at(position).has_insufficient_material(chess.WHITE if side else chess.BLACK)
+
     def highlights(self, position: Position) -> list[tuple[int, str]]:
         board = board_at(position)
         if not board.is_check():
@@ -119,13 +138,3 @@ class Chess(Game[Position, str]):
 def _cell(square: chess.Square) -> int:
     """python-chess counts ranks from the bottom."""
     return square ^ 56
-
-
-def _read_fen(fen: str) -> chess.Board:
-    try:
-        board = chess.Board(fen)
-    except ValueError as error:
-        raise ValueError(f"that fen cannot be read: {error}") from None
-    if faults := [_FAULTS.get(str(fault.name), str(fault.name)) for fault in board.status()]:
-        raise ValueError(f"that fen is not a legal position: {'; '.join(faults)}")
-    return board

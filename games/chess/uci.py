@@ -1,6 +1,7 @@
 """A chess engine in a process of its own, spoken to in UCI."""
 
 import asyncio
+import logging
 import threading
 from math import inf
 from typing import TypeVar
@@ -10,13 +11,20 @@ import chess.engine
 from glowboard.games import Budget, OutOfTime, Verdict
 from glowboard.games.chess.evaluation import as_value
 from glowboard.games.chess.position import Position, board_with_history
+from glowboard.games.chess.settings import EngineCommand
+
+log = logging.getLogger(__name__)
 
 Answer = TypeVar("Answer")
 
-START_SECONDS = 10.0
+START_SECONDS = 60.0
 GRACE_SECONDS = 2.0
 UNLIMITED_SECONDS = 10.0
 POLL_SECONDS = 0.01
+# The share of a move's time, and the most of it, that is kept for the built-in search in case the
+# engine does not answer. The engine is told to answer as long again before that.
+RESERVE, MAX_RESERVE_SECONDS = 1 / 8, 0.25
+MAX_LATE_MOVES = 3
 
 
 class EngineFault(Exception):
@@ -26,28 +34,38 @@ class EngineFault(Exception):
 class UciEngine:
     """Runs its event loop only while it searches, so it needs no thread and stops when asked."""
 
-    def __init__(self, program: str) -> None:
-        self._program = program
+    def __init__(self, command: EngineCommand) -> None:
+        self._command = command
         self._loop = asyncio.new_event_loop()
         self._process: asyncio.SubprocessTransport | None = None
         self._protocol: chess.engine.UciProtocol | None = None
         self._starting = self._loop.create_task(self._start())
+        self._waited_to_start = 0.0
+        self._late_moves = 0
 
     def search(self, position: Position, budget: Budget) -> Verdict[str]:
-        """Raises `EngineFault`, or `OutOfTime` if the search is cancelled."""
-        protocol = self._wait(self._starting, START_SECONDS, budget)
+        """Raises `EngineFault`, or `OutOfTime` if cancelled or with no move near the deadline."""
+        reserve = min(max(budget.seconds_left(), 0) * RESERVE, MAX_RESERVE_SECONDS)
+        protocol = self._started(budget, 2 * reserve)
         left = budget.seconds_left()
-        seconds = UNLIMITED_SECONDS if left == inf else max(left - POLL_SECONDS, POLL_SECONDS)
+        seconds = UNLIMITED_SECONDS if left == inf else max(left - 2 * reserve, POLL_SECONDS)
         board = board_with_history(position)
         wanted = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE
         thinking = self._loop.create_task(
             protocol.play(board, chess.engine.Limit(time=seconds), info=wanted)
         )
         try:
-            answer = self._wait(thinking, seconds + GRACE_SECONDS, budget)
+            answer = self._wait(thinking, seconds + GRACE_SECONDS, budget, reserve)
+        except OutOfTime:
+            # A busy machine can make a sound engine late, but not again and again.
+            self._late_moves += not budget.cancelled()
+            if self._late_moves >= MAX_LATE_MOVES:
+                raise EngineFault(f"was late {MAX_LATE_MOVES} times in a row") from None
+            raise
         finally:
             if thinking.cancel():
-                self._loop.run_until_complete(asyncio.sleep(POLL_SECONDS))  # Lets `stop` be sent.
+                self._loop.run_until_complete(asyncio.sleep(0.001))  # Lets `stop` be sent.
+        self._late_moves = 0
         if not answer.move:
             raise EngineFault("gave no move")
         budget.nodes += answer.info.get("nodes", 0)
@@ -60,9 +78,29 @@ class UciEngine:
         self._loop.run_until_complete(self._stop())
         self._loop.close()
 
+    def _started(self, budget: Budget, reserve: float) -> chess.engine.UciProtocol:
+        """An engine that is slow to load goes on loading between moves."""
+        began = budget.clock()
+        try:
+            return self._wait(
+                self._starting, START_SECONDS - self._waited_to_start, budget, reserve
+            )
+        except OutOfTime:
+            if not self._waited_to_start:
+                log.info("the built-in search moves until %s has loaded", self._command)
+            self._waited_to_start += budget.clock() - began
+            raise
+
     async def _start(self) -> chess.engine.UciProtocol:
-        self._process, self._protocol = await chess.engine.UciProtocol.popen(self._program)
+        words, folder, options = self._command
+        self._process, self._protocol = await chess.engine.UciProtocol.popen(
+            list(words), cwd=folder
+        )
         await self._protocol.initialize()
+        await self._protocol.configure(dict(options))
+        # Engines put off loading their data until one of these two.
+        self._protocol.send_line("ucinewgame")
+        await self._protocol.ping()
         return self._protocol
 
     async def _stop(self) -> None:
@@ -72,10 +110,13 @@ class UciEngine:
             self._process.close()
             await asyncio.wait([self._protocol.returncode], timeout=GRACE_SECONDS)
 
-    def _wait(self, task: asyncio.Task[Answer], seconds: float, budget: Budget) -> Answer:
+    def _wait(
+        self, task: asyncio.Task[Answer], seconds: float, budget: Budget, reserve: float
+    ) -> Answer:
+        """Wait for at most `seconds`, and only until `reserve` seconds before the deadline."""
         give_up = budget.clock() + seconds
         while not task.done():
-            if budget.cancelled():
+            if budget.cancelled() or budget.seconds_left() <= reserve:
                 raise OutOfTime
             if budget.clock() > give_up:
                 raise EngineFault("did not answer in time")
@@ -94,8 +135,8 @@ class SharedEngine:
     It runs one search at a time, starts when first needed, and ends when its last user leaves.
     """
 
-    def __init__(self, program: str) -> None:
-        self._program = program
+    def __init__(self, command: EngineCommand) -> None:
+        self._command = command
         self._engine: UciEngine | None = None
         self._users: set[object] = set()
         self._lock = threading.Lock()
@@ -103,10 +144,10 @@ class SharedEngine:
     def search(self, user: object, position: Position, budget: Budget) -> Verdict[str]:
         self._users.add(user)
         while not self._lock.acquire(timeout=POLL_SECONDS):
-            if budget.cancelled():
+            if budget.cancelled() or budget.seconds_left() <= MAX_RESERVE_SECONDS:
                 raise OutOfTime
         try:
-            self._engine = self._engine or UciEngine(self._program)
+            self._engine = self._engine or UciEngine(self._command)
             return self._engine.search(position, budget)
         except EngineFault:
             self._end()
@@ -126,8 +167,8 @@ class SharedEngine:
             self._engine = None
 
 
-_engines: dict[str, SharedEngine] = {}
+_engines: dict[EngineCommand, SharedEngine] = {}
 
 
-def shared_engine(program: str) -> SharedEngine:
-    return _engines.setdefault(program, SharedEngine(program))
+def shared_engine(command: EngineCommand) -> SharedEngine:
+    return _engines.setdefault(command, SharedEngine(command))

@@ -56,8 +56,8 @@ def test_en_passant_removes_the_pawn_that_passed(table):
 def test_each_sides_latest_move_and_a_king_in_check_are_marked(table):
     table.send("new_match", game="chess")
     state = table.play("e2e4", "f7f6", "d1h5")
-    dark_red, cornflower = "#8b0000", "#6495ed"
-    expected = {"d1": dark_red, "h5": dark_red, "f7": cornflower, "f6": cornflower}
+    green, cornflower = "#2e8b57", "#6495ed"
+    expected = {"d1": green, "h5": green, "f7": cornflower, "f6": cornflower}
     assert marks(state, "last_move") == expected
     assert list(marks(state, "check")) == ["e8"]
     assert not marks(table.play("g7g6"), "check")
@@ -79,3 +79,11 @@ def test_undo_takes_back_a_repetition(table):
 def test_every_piece_has_a_glyph_of_its_own_at_each_size(size):
     glyphs = {glyph for piece in PIECES.values() for glyph in piece.glyphs if len(glyph) == size}
     assert len(glyphs) == 6
+
+
+def test_the_move_list_reads_as_players_write_it(table):
+    start(table, "6k1/5ppp/3b4/8/8/8/5PPP/6K1 b - - 0 15")
+    state = table.play("Bxh2+")
+    assert [(each.cell, each.text) for each in state.highlights if each.text] == [("g1", "Check")]
+    state = table.play("16. Kxh2")
+    assert (state.moves, state.recent_moves) == (("d6h2", "g1h2"), ("15… Bxh2+", "16. Kxh2"))

@@ -114,7 +114,7 @@ def test_endings(fen, moves, expected):
         ("k7/8/8/8/8/8/8/KR6 w - e6 0 1", "en passant"),
         ("k7/8/8/8/8/8/8/K7 w - - 0 1", "finished game: insufficient material"),
         ("R6k/8/6K1/8/8/8/8/8 b - - 0 1", "finished game: checkmate"),
-        ("8/" * 100, "length <= 128"),
+        ("8/" * 300, "length <= 512"),
     ],
 )
 def test_a_bad_fen_is_refused_with_the_reason(fen, reason):

@@ -6,8 +6,9 @@ from contextlib import closing
 
 import pytest
 
+from glowboard.cli.main import main
 from glowboard.games import Budget
-from glowboard.games.chess import solver as solver_module
+from glowboard.games.chess import settings as settings_module
 from glowboard.games.chess import uci
 from glowboard.games.notation import replay
 from tests.support.machine import program
@@ -22,7 +23,7 @@ for line in sys.stdin:
         print(os.getpid(), line, end="", file=log)
     match line.split()[0]:
         case "uci": {uci}
-        case "isready": print("readyok")
+        case "isready": {isready}
         case "go": {go}
         case "stop": {stop}
     sys.stdout.flush()
@@ -30,6 +31,7 @@ for line in sys.stdin:
 REPLIES = {
     "uci": "print('uciok')",
     "go": "print('info nodes 77 score cp 400\\nbestmove a1a2')",
+    "isready": "print('readyok')",
     "stop": "pass",
 }
 
@@ -41,8 +43,8 @@ class FakeEngine:
         self.path.chmod(0o755)
         self.log.touch()
 
-    def solver(self):
-        return closing(chess_from().solver({"uci": str(self.path)}))
+    def solver(self, **settings):
+        return closing(chess_from().solver({"uci": str(self.path)} | settings))
 
     @property
     def heard(self):
@@ -102,7 +104,7 @@ def test_stockfish_is_found_off_the_path_unless_it_is_turned_off(
 ):
     FakeEngine(tmp_path, "stockfish")
     monkeypatch.setenv("PATH", str(tmp_path / "empty"))
-    monkeypatch.setattr(solver_module, "EXTRA_PATH", str(tmp_path))
+    monkeypatch.setattr(settings_module, "EXTRA_PATH", str(tmp_path))
     with closing(chess_from().solver(settings)) as solver:
         assert solver.search(position, Budget()).move == move
 
@@ -133,10 +135,99 @@ def test_a_failing_engine_is_reported_and_the_built_in_one_moves(
     assert f"{engine.path} {report}" in caplog.text
 
 
-def test_a_missing_engine_is_reported(tmp_path, caplog, position):
-    with closing(chess_from().solver({"uci": str(tmp_path / "absent")})) as solver:
+def test_a_missing_engine_is_named_and_the_built_in_one_moves(tmp_path, caplog, position):
+    (tmp_path / "plain").touch()
+    for name, words in (
+        ("engines/absent", f"there is no chess engine at {tmp_path}/engines/absent"),
+        ("absent --uci", "there is no chess engine 'absent' on the PATH"),
+        ("plain", f"{tmp_path}/plain is not executable"),
+    ):
+        solver = chess_from().solver({"uci": name, "settings_folder": tmp_path})
+        assert words in solver.missing()[0]
         assert solver.search(position, Budget()).move == "a1a8"
-    assert "absent could not be started (No such file or directory)" in caplog.text
+        assert words in caplog.text
+
+
+def test_an_engine_that_goes_missing_later_is_reported(tmp_path, caplog, position):
+    engine = FakeEngine(tmp_path)
+    with engine.solver() as solver:
+        engine.path.unlink()
+        assert solver.search(position, Budget()).move == "a1a8"
+    assert "engine could not be started (No such file or directory)" in caplog.text
+
+
+@pytest.mark.parametrize(
+    "command", [["my engines/engine", "--uci", "a b"], "'my engines/engine' --uci 'a b'"]
+)
+def test_an_engine_beside_the_settings_gets_its_arguments_options_and_folder(
+    tmp_path, position, command
+):
+    (folder := tmp_path / "my engines").mkdir()
+    offer = "print('option name Skill Level type spin default 20 min 0 max 20\\nuciok')"
+    go = "open('seen', 'w').write(repr(sys.argv[1:])); print('bestmove a1a2')"
+    engine = FakeEngine(folder, uci=offer, go=go)
+    options = {"Skill Level": 3}
+    with engine.solver(uci=command, uci_options=options, settings_folder=tmp_path) as solver:
+        assert solver.search(position, Budget()).move == "a1a2"
+    assert (folder / "seen").read_text() == "['--uci', 'a b']"
+    assert "setoption name Skill Level value 3" in engine.heard
+
+
+def test_a_path_from_the_working_folder_is_still_found(tmp_path, monkeypatch, position):
+    monkeypatch.chdir(tmp_path)
+    with FakeEngine(tmp_path).solver(uci="./engine", settings_folder=tmp_path / "other") as solver:
+        assert solver.search(position, Budget()).move == "a1a2"
+
+
+def test_an_option_that_the_engine_lacks_is_named(tmp_path, caplog, position):
+    with FakeEngine(tmp_path).solver(uci_options={"Skil": 3}) as solver:
+        assert solver.search(position, Budget()).move == "a1a8"
+    assert "does not support option Skil" in caplog.text
+
+
+def ten_seconds_that_pass_on(engine, word):
+    """A budget whose clock stands until the engine hears this word once more, and then races."""
+    budget, now = Budget(deadline=10), [0.0]
+
+    def count():
+        return sum(line.startswith(word) for line in engine.heard)
+
+    def clock():
+        if count() > before and now[0] < 10:
+            now[0] += 0.1
+        return now[0]
+
+    before, budget.clock = count(), clock
+    return budget
+
+
+def test_an_engine_that_is_slow_to_load_costs_no_time_and_plays_once_it_is_ready(
+    tmp_path, caplog, position
+):
+    load = "[time.sleep(0.01) for _ in iter(lambda: os.path.exists('loaded'), True)]"
+    engine = FakeEngine(tmp_path, isready=f"{load}; print('readyok')")
+    with engine.solver() as solver:
+        budget = ten_seconds_that_pass_on(engine, "isready")
+        assert solver.search(position, budget).move == "a1a8"
+        (tmp_path / "loaded").touch()
+        assert solver.search(position, Budget()).move == "a1a2"
+    assert len(engine.processes) == 1
+    assert "WARNING" not in caplog.text
+
+
+def test_a_late_engine_is_not_waited_for_and_is_ended_if_it_stays_late(
+    tmp_path, monkeypatch, caplog, position
+):
+    monkeypatch.setattr(uci, "POLL_SECONDS", 0.001)
+    engine = FakeEngine(tmp_path, go="pass", stop="print('bestmove a1a2')")
+    with engine.solver() as solver:
+        for _ in range(uci.MAX_LATE_MOVES):
+            assert not caplog.messages
+            verdict = solver.search(position, ten_seconds_that_pass_on(engine, "go"))
+            assert verdict.move == "a1a8"
+        engine.assert_gone()
+    assert engine.heard.count("go movetime 9500") == uci.MAX_LATE_MOVES
+    assert "was late 3 times in a row" in caplog.text
 
 
 def test_a_failed_engine_is_tried_again_only_after_a_while(tmp_path, position):
@@ -157,7 +248,20 @@ def test_a_cancelled_search_stops_the_engine_which_then_serves_the_next(tmp_path
     assert (len(engine.processes), caplog.messages) == (1, [])
 
 
-@pytest.mark.parametrize("settings", [{"engine": "x"}, {"uci": 3}, {"uci": ""}, {"uci": "a\0"}])
+@pytest.mark.parametrize(
+    "settings",
+    [
+        {"engine": "x"},
+        {"uci": 3},
+        {"uci": ""},
+        {"uci": "a\0"},
+        {"uci": []},
+        {"uci": ["sh", 1]},
+        {"uci_options": 3},
+        {"uci_options": {"Hash": [1]}},
+        {"uci_options": {"Book": "a\nquit"}},
+    ],
+)
 def test_bad_settings_are_refused(settings):
     with pytest.raises(ValueError, match="uci"):
         chess_from().solver(settings)
@@ -168,3 +272,10 @@ def test_the_real_stockfish_finds_a_mate(caplog):
     with closing(game.solver({"uci": program("stockfish")})) as solver:
         verdict = solver.search(game.start(), Budget())
     assert (verdict.move, verdict.value, verdict.exact, caplog.messages) == ("a1a6", 1, True, [])
+
+
+def test_solve_finds_the_engine_from_the_settings_folder(tmp_path, capsys):
+    FakeEngine(tmp_path)
+    (settings := tmp_path / "my.toml").write_text('[devices.ai.games.chess]\nuci = "./engine"')
+    main(["solve", "chess", "--option", f"fen={MATE_IN_ONE}", "--json", "--config", str(settings)])
+    assert '"move":"a1a2"' in capsys.readouterr().out

@@ -5,6 +5,7 @@ import sys
 import time
 from contextlib import suppress
 from math import inf
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -21,6 +22,7 @@ from glowboard.cli.settings import Settings, load_settings
 from glowboard.games import Budget
 from glowboard.games.game import AnyGame
 from glowboard.games.notation import replay
+from glowboard.games.opening import read_opening
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.messages import encode
 from glowboard.search import ALGORITHMS, Algorithm
@@ -84,7 +86,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
     ai, library = _search_settings(settings), settings.library()
-    with reporting_game_errors(arguments.game), Solvers(ai.games) as solvers:
+    folder = settings.path.parent if settings.path else Path()
+    with reporting_game_errors(arguments.game), Solvers(ai.games, folder) as solvers:
         game = chosen_game(arguments, library)
         solvers.check(library)
         solvers.try_out(game)  # loads the solver's code, which is no part of the time reported
@@ -113,7 +116,7 @@ class _Job:
         self._rng = Random(ai.seed if arguments.seed is None else arguments.seed)
 
     def position_after(self, moves: str) -> Any:
-        return replay(self._game, moves.split())
+        return replay(self._game, read_opening(self._game, moves.split()))
 
     def solve(self, position: Any) -> Solution:
         game, budget = self._game, self._budget()

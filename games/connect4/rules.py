@@ -33,7 +33,12 @@ class Size(GameOptions, frozen=True):
 class ConnectFour(ExtendedGame[Discs, int]):
     id = "connect4"
     title = "Connect Four"
+    rules = (
+        "Take turns to drop a piece into a column. The first to get four in a row, across, down "
+        "or diagonally, wins."
+    )
     sides = ("Discs", "Rings")
+    side_pieces = ("disc", "ring")
     options_type = Size
     gravity = True
     pieces: ClassVar[Mapping[str, Piece]] = {
@@ -92,8 +97,8 @@ class ConnectFour(ExtendedGame[Discs, int]):
     def solver(self, settings: Mapping[str, Any]) -> Solver[Discs, int]:
         from glowboard.games.connect4.solver import ConnectFourSolver
 
-        if settings:
-            raise ValueError(f"connect4 has no settings, so remove {', '.join(settings)}")
+        if unknown := [key for key in settings if key != "settings_folder"]:
+            raise ValueError(f"connect4 has no settings, so remove {', '.join(unknown)}")
         return ConnectFourSolver(self.bitboard)
 
     def _cell(self, bit: int) -> int:

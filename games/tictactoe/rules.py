@@ -6,7 +6,7 @@ from typing import Annotated, Any, ClassVar, NamedTuple
 from msgspec import Meta
 from msgspec.structs import replace
 
-from glowboard.games import Game, GameOptions, Outcome, Piece, Preset, Solver
+from glowboard.games import ExtendedGame, GameOptions, Outcome, Piece, Preset, Solver
 from glowboard.games.lines import bits, line_masks
 
 Length = Annotated[int, Meta(ge=3, le=19)]
@@ -42,10 +42,14 @@ class Marks(NamedTuple):
     won: int = 0
 
 
-class TicTacToe(Game[Marks, int]):
+class TicTacToe(ExtendedGame[Marks, int]):
     id = "tictactoe"
     title = "Tic-tac-toe"
-    sides = ("X", "O")
+    rules = (
+        "Take turns to mark an empty cell. The first to make a straight line across, down or "
+        "diagonally wins. It takes three in a row on 3×3; on other boards the game says how many."
+    )
+    sides = side_pieces = ("X", "O")
     options_type = Size
     presets = (
         Preset("Tic-tac-toe 3×3", {"width": 3, "height": 3}),
@@ -62,7 +66,8 @@ class TicTacToe(Game[Marks, int]):
         self.width, self.height = options.width, options.height
         self.k = options.k or min(self.width, self.height, 5)
         if self.k > (longer := max(self.width, self.height)):
-            raise ValueError(f"k must be 3 to {longer}, the longer side, not {self.k}")
+            board = f"{self.width}×{self.height}"
+            raise ValueError(f"{self.k} in a row (k) does not fit on {board}: at most {longer} do")
         super().__init__(replace(options, k=self.k))
         self.size = self.width * self.height
         self.full = (1 << self.size) - 1
@@ -107,6 +112,9 @@ class TicTacToe(Game[Marks, int]):
     def move_text(self, move: int) -> str:
         return self.cell_name(move)
 
+    def status(self, position: Marks) -> str | None:
+        return None if self.size == 9 else f"Get {self.k} in a row"
+
     def evaluate(self, position: Marks) -> float:
         side = self.to_move(position)
         mine, theirs = position[side], position[1 - side]
@@ -115,8 +123,8 @@ class TicTacToe(Game[Marks, int]):
     def solver(self, settings: Mapping[str, Any]) -> Solver[Marks, int]:
         from glowboard.games.tictactoe.solver import LineSolver  # the engine never loads it
 
-        if settings:
-            raise ValueError(f"it has no settings, so remove {', '.join(settings)}")
+        if unknown := [key for key in settings if key != "settings_folder"]:
+            raise ValueError(f"it has no settings, so remove {', '.join(unknown)}")
         return LineSolver(self)
 
     def _weight(self, marks: int, other_marks: int) -> int:

@@ -139,7 +139,7 @@ def test_the_settings_give_the_algorithm_the_game_files_and_the_solver_s_setting
         ("solve tictactoe b2 b2", "b2 is taken"),
         ("solve tictactoe z9", "'z9' is not a legal move"),
         ("solve tictactoe a1 a2 b1 b2 c1 c2", "the game is over"),
-        ("solve draughts", "there is no game 'draughts'"),
+        ("solve ludo", "there is no game 'ludo'"),
         ("solve tictactoe --option width", "KEY=VALUE"),
         ("solve tictactoe --option size=4", "its options are width, height, k"),
         ("solve tictactoe --option width=20", "<= 19"),
@@ -150,7 +150,7 @@ def test_the_settings_give_the_algorithm_the_game_files_and_the_solver_s_setting
         ("solve tictactoe --batch --tree 1", "not allowed with"),
         ("solve tictactoe b2 --batch", "standard input"),
         ("perft tictactoe -1", "from 0 to 200"),
-        ("perft tictactoe 1 --option k=4", "k must be"),
+        ("perft tictactoe 1 --option k=4", "4 in a row (k) does not fit"),
     ],
 )
 def test_a_mistake_is_one_clear_line(glowboard, words, message):
@@ -172,10 +172,16 @@ def test_perft(glowboard, words, count):
     assert glowboard("perft", *words) == (0, f"{count}\n", "")
 
 
-def test_perft_of_an_outside_game(glowboard):
-    pytest.importorskip("glowboard_reversi")
-    counts = [int(glowboard("perft", "reversi", depth)[1]) for depth in range(1, 8)]
-    assert counts == [4, 12, 56, 244, 1396, 8200, 55_092]
+@pytest.mark.parametrize(
+    ("game", "written", "plain"),
+    [("connect4", "4435", "4 4 3 5"), ("chess", "1. e4 c5 2. Nf3", "e2e4 c7c5 g1f3")],
+)
+def test_moves_are_read_as_people_write_them(glowboard, game, written, plain):
+    flags = "--depth", "2", "--seed", "1", "--json"
+    one, other = (
+        json.loads(glowboard("solve", game, each, *flags)[1]) for each in (written, plain)
+    )
+    assert (one["move"], one["value"]) == (other["move"], other["value"])
 
 
 @pytest.mark.parametrize(

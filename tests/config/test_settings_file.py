@@ -100,7 +100,7 @@ def test_an_empty_file_is_a_whole_virtual_table(check):
         ("tictactoe", "tic-tac-toe", ["tables.main.game", "Did you mean 'tictactoe'"]),
         ("width = 4", "width = 40", ["tables.main.options.width", "up to 19"]),
         ("width = 4", "widht = 4", ["tables.main.options.widht", "Did you mean 'width'"]),
-        ("width = 4", "k = 4", ["tables.main.options", "k must be 3 to 3"]),
+        ("width = 4", "k = 4", ["tables.main.options", "4 in a row (k) does not fit"]),
         ('"Zoë"', '""', ["tables.main", "names", "1 to 24"]),
         ('"D13"', '"D33"', ["devices.buttons.ok", '"D27"']),
         ('"D13"', "18", ["devices.buttons", "pin D18", "devices.neopixel_grid"]),

@@ -81,3 +81,11 @@ def test_the_rules_load_no_search_code():
     code = "import sys, glowboard.games.tictactoe; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert [name for name in loaded if "tictactoe." in name] == ["glowboard.games.tictactoe.rules"]
+
+
+@pytest.mark.parametrize(
+    ("size", "status"), [(3, None), (4, "Get 4 in a row"), (15, "Get 5 in a row")]
+)
+def test_a_size_alone_gets_its_usual_line_which_is_shown_in_play(table, size, status):
+    state = table.send("new_match", game="tictactoe", options={"width": size, "height": size})
+    assert state.game_status == status

@@ -1,0 +1,29 @@
+import pytest
+
+from glowboard.games.opening import read_opening
+from glowboard.protocol.errors import Refusal
+from tests.support.reference import LIBRARY
+
+
+@pytest.mark.parametrize(
+    ("game", "texts", "moves"),
+    [
+        ("chess", ["1.", "e4", "c5", "2.Nf3"], "e2e4 c7c5 g1f3"),
+        ("chess", ["1. e4 c5\n2. Nf3", "2... d6"], "e2e4 c7c5 g1f3 d7d6"),
+        ("connect4", ["4435"], "4 4 3 5"),
+        ("connect4", ["44", "3,5", "3. 2"], "4 4 3 5 2"),
+        ("tictactoe", ["1. B2, 2. a1"], "b2 a1"),
+        ("draughts", ["c3-d4 f6-e5 d4xf6"], "c3d4 f6e5 d4f6"),
+    ],
+)
+def test_an_opening_is_read_as_people_write_it(game, texts, moves):
+    assert read_opening(LIBRARY.create(game, {}), texts) == moves.split()
+
+
+@pytest.mark.parametrize(
+    ("options", "text", "named"),
+    [({}, "448", "'8'"), ({"width": 10}, "12", "'12'"), ({}, "", "''"), ({}, "12121212", "over")],
+)
+def test_a_bad_move_is_named(options, text, named):
+    with pytest.raises(Refusal, match=named):
+        read_opening(LIBRARY.create("connect4", options), [text])

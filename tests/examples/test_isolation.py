@@ -1,0 +1,19 @@
+from glowboard.games import check_game
+from tests.support.machine import ROOT
+from tests.support.reference import LIBRARY, needs_example
+
+
+def test_the_manual_shows_the_entry_point_that_the_package_has():
+    line = 'isolation = "glowboard_isolation:Isolation"'
+    for path in ("docs/write-a-game.md", "examples/isolation/pyproject.toml"):
+        assert line in (ROOT / path).read_text()
+
+
+def test_the_installed_package_conforms_and_plays_with_its_own_words(table):
+    needs_example("games", "isolation")
+    assert check_game(LIBRARY.find("isolation"), games=5) > 50
+    state = table.send("new_match", game="isolation")
+    assert (state.game_status, set(state.legal)) == ("47 squares left", {"d2", "e3", "g3"})
+    while state.phase == "playing":
+        state = table.press("ok")
+    assert state.result.text == "No jump left"

@@ -113,8 +113,8 @@ def test_the_tree(glowboard, solve):
         "   └─ X c2 -1  (a win for X)",
     ]
     assert [each["value"] for each in solve("tictactoe", *moves, "--tree", 1)["children"]] == [
-        -1,
         0,
+        -1,
     ]
 
 

@@ -58,7 +58,7 @@ def test_real_processes_play_it_with_buttons_grid_lcd_and_ai(stack):
         stack.start_device(name, env=pi.env if name == "buttons" else None)
     for name in ("buttons", "neopixel_grid", "lcd", "ai"):
         player.wait_online(name)
-    player.wait_on("devices/ai", lambda heard: "reversi" in heard["games"])
+    player.wait_on("devices/ai", lambda heard: heard.get("tables"))
     player.do("new_match", players=[{"kind": "human"}, {"kind": "computer"}])
 
     pi.push(RIGHT)

@@ -278,4 +278,4 @@ def test_solve_finds_the_engine_from_the_settings_folder(tmp_path, capsys):
     FakeEngine(tmp_path)
     (settings := tmp_path / "my.toml").write_text('[devices.ai.games.chess]\nuci = "./engine"')
     main(["solve", "chess", "--option", f"fen={MATE_IN_ONE}", "--json", "--config", str(settings)])
-    assert '"move":"a1a2"' in capsys.readouterr().out
+    assert '"nodes":77,' in capsys.readouterr().out

@@ -22,7 +22,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_config_flag(parser)
     add_data_flag(parser)
     parser.add_argument("--table", type=identifier, metavar="NAME", help="only this table")
-    parser.add_argument("--game", metavar="ID", help="only this game")
+    parser.add_argument("--game", type=plain, metavar="ID", help="only this game")
     parser.add_argument(
         "--format",
         type=str.lower,

@@ -12,7 +12,8 @@ from platformdirs import user_data_path
 
 from glowboard.cli.install.files import reporting_file_errors, write_atomically
 from glowboard.cli.install.logins import Logins
-from glowboard.cli.install.units import HEADING, TARGET, Unit, quoted, target_text
+from glowboard.cli.install.units import HEADING, SHUTDOWN_COMMAND, SHUTDOWN_RULE, TARGET, Unit, quoted, shutdown_rule_text, target_text
+from glowboard.engine.service.settings import SHUTDOWN_VARIABLE
 from glowboard.cli.main import PROGRAM
 from glowboard.cli.settings import Settings, add_config_flag, add_data_flag, load_settings
 from glowboard.protocol.broker import PASSWORD_VARIABLE
@@ -21,6 +22,7 @@ from glowboard.protocol.errors import UserError
 log = logging.getLogger(__name__)
 
 SYSTEM_FOLDER = Path("/etc/systemd/system")
+RULES_FOLDER = Path("/etc/polkit-1/rules.d")
 # Pins and buses get their groups from udev, and a device that finds none does not try again.
 _AFTER_UDEV = ("Wants=systemd-udev-settle.service", "After=systemd-udev-settle.service")
 
@@ -35,6 +37,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where to write the units (default: %(default)s)",
     )
     parser.add_argument("--user", metavar="NAME", help="who runs the table (default: you)")
+    parser.add_argument("--no-shutdown", action="store_true", help="leave Shut down out of the menu")
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--mosquitto",
@@ -51,10 +54,15 @@ def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
     settings.table_configs()
     _require_broker_in_file(settings, bool(arguments.mosquitto or arguments.devices_only))
-    units = _units(settings, _account(arguments.user), arguments)
+    account = _account(arguments.user)
+    units = _units(settings, account, arguments)
     folder = arguments.dir.expanduser().absolute()
     with reporting_file_errors(folder):
         _write(units, folder)
+        if _offers_shutdown(arguments):
+            write_atomically(folder / SHUTDOWN_RULE, shutdown_rule_text(account.pw_name))
+        else:
+            (folder / SHUTDOWN_RULE).unlink(missing_ok=True)
     print(f"Wrote {TARGET} in {folder}, with:")
     for unit in units:
         print(f"    {unit.file_name}, as {unit.user}")
@@ -63,9 +71,15 @@ def run(arguments: argparse.Namespace) -> int:
     print("    sudo systemctl stop 'glowboard*'")
     if folder != SYSTEM_FOLDER:
         print(f"    sudo cp {shlex.quote(str(folder))}/glowboard* {SYSTEM_FOLDER}/")
+    if _offers_shutdown(arguments):
+        print(f"    sudo cp {shlex.quote(str(folder / SHUTDOWN_RULE))} {RULES_FOLDER}/")
     print("    sudo systemctl daemon-reload")
     print(f"    sudo systemctl enable --now {TARGET}")
     return 0
+
+
+def _offers_shutdown(arguments: argparse.Namespace) -> bool:
+    return not (arguments.no_shutdown or arguments.devices_only)
 
 
 def _require_broker_in_file(settings: Settings, needs_address: bool) -> None:
@@ -107,7 +121,9 @@ def _units(
     # Parts start in any order. This makes the broker stop last, to pass on that they left.
     after = [f"After={unit.file_name}" for unit in units] + ["After=network.target"]
     if not arguments.devices_only:
-        units.append(Unit("engine", [*PROGRAM, "engine"], user, after, shared))
+        shutdown = f"Environment={quoted(f'{SHUTDOWN_VARIABLE}={SHUTDOWN_COMMAND}')}"
+        lines = [*shared, shutdown] if _offers_shutdown(arguments) else shared
+        units.append(Unit("engine", [*PROGRAM, "engine"], user, after, lines))
     for section in settings.devices.values():
         device = section.device
         if device.needs_terminal:

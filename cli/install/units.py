@@ -1,5 +1,6 @@
-"""The text of the systemd units: one for each process, and a target that starts them all."""
+"""The text of the systemd units: one for each process, a target, and the rule for Shut down."""
 
+import json
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -8,6 +9,13 @@ from glowboard.runtime.process import USER_ERROR
 
 TARGET = "glowboard.target"
 HEADING = "# Written by `glowboard service`."
+SHUTDOWN_COMMAND = "systemctl --no-ask-password poweroff"
+SHUTDOWN_RULE = "50-glowboard.rules"
+# logind asks for the second while someone else is logged in, at the console or by SSH.
+_SHUTDOWN_ACTIONS = (
+    "org.freedesktop.login1.power-off",
+    "org.freedesktop.login1.power-off-multiple-sessions",
+)
 
 
 class Unit(NamedTuple):
@@ -55,6 +63,20 @@ def target_text(units: Sequence[Unit]) -> str:
         "",
         "[Install]",
         "WantedBy=multi-user.target",
+    )
+
+
+def shutdown_rule_text(user: str) -> str:
+    """A polkit rule that lets this user switch the machine off, and grants nothing else."""
+    actions = " ||\n         ".join(f'action.id === "{each}"' for each in _SHUTDOWN_ACTIONS)
+    return (
+        f"//{HEADING.removeprefix('#')}\n"
+        "polkit.addRule(function (action, subject) {\n"
+        f"    if (subject.user === {json.dumps(user)} &&\n"
+        f"        ({actions})) {{\n"
+        "        return polkit.Result.YES;\n"
+        "    }\n"
+        "});\n"
     )
 
 

@@ -1,5 +1,6 @@
 """The systemd units: systemd accepts them, and their commands make a table."""
 
+import json
 import os
 import pwd
 import re
@@ -20,7 +21,7 @@ def write_units(stack, *flags):
     """Each service's text by its short name, once systemd has found nothing to say of them."""
     succeed(stack, "service", "--user", USER, *flags)
     folder = stack.folder / "deploy/systemd"
-    command = [program("systemd-analyze"), "verify", *folder.iterdir()]
+    command = [program("systemd-analyze"), "verify", *folder.glob("glowboard*")]
     verdict = subprocess.run(command, capture_output=True, text=True)
     assert verdict.returncode == 0 and "glowboard" not in verdict.stderr, verdict.stderr
     services = sorted(folder.glob("*.service"))
@@ -35,6 +36,7 @@ def values(unit, key):
 
 def start(stack, name, unit, env):
     variables = dict(shlex.split(each)[0].split("=", 1) for each in values(unit, "Environment"))
+    variables["GLOWBOARD_SHUTDOWN_COMMAND"] = "false"  # No test may hold the real one.
     (command,) = values(unit, "ExecStart")
     return stack.spawn(*shlex.split(command), name=name, env=variables | env)
 
@@ -93,15 +95,34 @@ def test_it_prints_the_commands_of_the_documentation(bare_stack):
     assert re.findall("sudo .*", printed) == re.findall("sudo .*", documented)
 
 
+def test_only_the_engine_is_given_shut_down_and_its_user_only_that_right(bare_stack):
+    units = write_units(bare_stack)
+    assert [name for name in units if "SHUTDOWN" in units[name]] == ["engine"]
+    assert "poweroff" in values(units["engine"], "Environment")[-1]
+    rule = bare_stack.folder / "deploy/systemd/50-glowboard.rules"
+    actions = ["power-off", "power-off-multiple-sessions", "power-off-ignore-inhibit", "reboot"]
+    script = f"""
+        const polkit = {{ Result: {{ YES: "yes" }}, addRule: (rule) => (polkit.rule = rule) }};
+        {rule.read_text()}
+        const granted = (user) => {json.dumps(actions)}.filter(
+            (id) => polkit.rule({{ id: `org.freedesktop.login1.${{id}}` }}, {{ user }}));
+        console.log(JSON.stringify([granted("{USER}"), granted("nobody")]));
+    """
+    verdict = subprocess.run([program("node"), "-e", script], capture_output=True, check=True)
+    assert json.loads(verdict.stdout) == [actions[:2], []]
+    assert "SHUTDOWN" not in write_units(bare_stack, "--no-shutdown")["engine"]
+    assert not rule.exists()
+
+
 def test_an_awkward_path_stays_one_word(bare_stack):
-    unit = write_units(bare_stack, "--data", '/srv/100% "mine"\nUser=root')["engine"]
+    unit = write_units(bare_stack, "--no-shutdown", "--data", '/srv/100% "mine"\nUser=root')["engine"]
     assert values(unit, "User") == [USER]
     assert values(unit, "Environment") == [r'"GLOWBOARD_DATA=/srv/100%% \x22mine\x22\x0aUser=root"']
 
 
 def test_games_are_saved_in_the_home_of_the_user_who_runs_the_table(bare_stack):
     del bare_stack.env["GLOWBOARD_DATA"]
-    (variable,) = values(write_units(bare_stack)["engine"], "Environment")
+    (variable,) = values(write_units(bare_stack)["broker"], "Environment")
     assert variable == f"GLOWBOARD_DATA={pwd.getpwnam(USER).pw_dir}/.local/share/glowboard"
 
 

@@ -1,0 +1,130 @@
+"""From the released format 1 to format 2."""
+
+import os
+import resource
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import pytest
+
+from glowboard.cli.main import main
+from glowboard.engine.store import database, history, locks, ranking, renames
+from glowboard.engine.store.writer import Store
+from glowboard.protocol.errors import UserError
+from tests.support.machine import ROOT
+
+RELEASED = ROOT / "tests/released/format-1" / database.FILE_NAME
+OPEN = "import pathlib, sys; from glowboard.engine.store import writer, migrations, database\n{}\n"
+OPEN += "writer.Store(pathlib.Path(sys.argv[1])).close()"
+
+
+@pytest.fixture
+def path(tmp_path):
+    return shutil.copyfile(RELEASED, tmp_path / database.FILE_NAME)
+
+
+def contents(path):
+    with closing(sqlite3.connect(path)) as connection:
+        version = connection.execute("PRAGMA user_version").fetchone()[0]
+        return version, list(connection.iterdump())
+
+
+def edit(path, *statements):
+    with closing(sqlite3.connect(path, isolation_level=None)) as connection:
+        for statement in statements:
+            connection.execute(statement)
+
+
+def add_game(path, turn, one, two, moves='["a1"]'):
+    values = f"'main', {turn}, '2027-01-01', 'tictactoe', '{{}}', '{moves}', '{one}', '{two}'"
+    edit(path, f"INSERT INTO games VALUES (NULL, {values}, 1, 1, 'resigned')")
+
+
+def test_it_keeps_a_copy_and_reads_the_same_before_and_after(path):
+    before, original = contents(path), path.read_bytes()
+    seen = list(history.finished_games(path.parent)), history.stats(path.parent)
+    assert (len(seen[0]), path.read_bytes()) == (5, original)
+    assert list(path.parent.iterdir()) == [path]
+    Store(path.parent).close()
+    assert (list(history.finished_games(path.parent)), history.stats(path.parent)) == seen
+    (copy,) = database.older_copies(path.parent)
+    assert (contents(copy), contents(path)[0]) == (before, 2)
+
+
+def test_spellings_become_one_player_and_people_become_recent_names(path):
+    add_game(path, 20, "Sam", "Jos\u00e9")
+    add_game(path, 21, "sam", "Jose\u0301")
+    with closing(Store(path.parent)) as store:
+        assert store.records["main"].preferences.recent_names == ("José", "Sam", "Ada", "Zoë")
+        assert store.records["between"].preferences.recent_names == ()
+    rows = {row.name: (row.wins, row.losses) for row in history.stats(path.parent, "main")}
+    assert (rows["Sam"], rows["José"], "sam" in rows) == ((2, 0), (0, 2), False)
+
+
+def test_what_the_release_wrote_from_a_broken_game_costs_only_that_match(path, caplog):
+    add_game(path, 20, "Sam", "Bo", moves="[1, 2]")
+    add_game(path, 21, "Sam", "Bo")
+    edit(
+        path,
+        "UPDATE games SET moves = CAST(x'5bff' AS TEXT) WHERE turn = 21",
+        """UPDATE tables SET record = replace(record, '["a7a8q"]', '[5]')""",
+        """UPDATE tables SET record = replace(record, '"full"', 'null')""",
+        """UPDATE tables SET record = replace(record, '"k":4', '"k":[4]')""",
+    )
+    with closing(Store(path.parent)) as store:
+        assert set(store.records) == {"chess", "between"}
+        turns = {name: each.parts["turn"] for name, each in store.remains.items()}
+        assert turns == {"main": 22, "over": 11, "setup": 1}
+    assert len(list(history.finished_games(path.parent))) == 5
+    assert "game 6 cannot be read" in caplog.text and "game 7 cannot be read" in caplog.text
+    assert ranking.work_out(path.parent, history.Selection())[0].name == "Sam"
+
+
+def test_a_crash_midway_changes_nothing_and_the_next_start_succeeds(path):
+    before = contents(path)
+    crash = "import os; migrations._table_in_format_2 = lambda _: os.kill(os.getpid(), 9)"
+    assert subprocess.run([sys.executable, "-c", OPEN.format(crash), path.parent]).returncode == -9
+    assert contents(path) == before
+    with closing(Store(path.parent)) as store:
+        assert len(store.records) == len(list(history.finished_games(path.parent))) == 5
+
+
+@pytest.mark.parametrize("limit", [8192, 36_000], ids=["no room for the copy", "room for it alone"])
+def test_a_full_disk_is_named_and_changes_nothing(path, limit):
+    before, usual = contents(path), resource.getrlimit(resource.RLIMIT_FSIZE)
+    full = f"import resource; resource.setrlimit(resource.RLIMIT_FSIZE, ({limit}, {usual[1]}))"
+    command = [sys.executable, "-c", OPEN.format(full), path.parent]
+    error = subprocess.run(command, capture_output=True, text=True).stderr.splitlines()[-1]
+    assert "UserError" in error and "the disk is full" in error
+    assert contents(path) == before
+    copies = [contents(copy) for copy in database.older_copies(path.parent)]
+    assert copies == ([before] if limit > 8192 else [])
+    assert not list(path.parent.glob(".*"))
+    Store(path.parent).close()
+    assert contents(path)[0] == 2
+
+
+def test_commands_work_before_any_engine_has_migrated(path, capfd):
+    def run(*words):
+        assert main([*words, "--data", str(path.parent)]) == 0
+        return capfd.readouterr().out
+
+    original = contents(path)
+    assert "Ada" in run("stats") and "Ada v Computer (easy)" in run("history")
+    assert "Qh4#" in run("history", "3")
+    run("backup", str(path.parent / "copy"))
+    assert contents(path) == contents(path.parent / "copy") == original
+    assert "glowboard.format-1.sqlite3" in run("players", "forget", "zoë")
+    assert "Zo" not in run("history")
+
+
+def test_a_file_that_an_older_engine_is_using_is_not_migrated_under_it(path):
+    before = contents(path)
+    lock = locks.lock_for_engine(path.parent)
+    with pytest.raises(UserError, match="older"):
+        renames.rename(path.parent, "Ada", "Ann")
+    os.close(lock)
+    assert contents(path) == before

@@ -7,6 +7,7 @@ WORKDIR /source
 COPY requirements/ requirements/
 RUN pip install --requirement requirements/play.txt
 COPY pyproject.toml README.md ./
+COPY bots/ bots/
 COPY cli/ cli/
 COPY config/ config/
 COPY devices/ devices/

@@ -12,7 +12,7 @@ import pytest
 from tests.support.games import FIRST_WINS
 from tests.support.machine import ROOT, free_port
 
-PARTS = ("cli", "config", "devices", "engine", "games", "protocol", "runtime", "search")
+PARTS = ("bots", "cli", "config", "devices", "engine", "games", "protocol", "runtime", "search")
 
 
 def pip(*arguments):

@@ -1,0 +1,1 @@
+"""Running a bot's file as a player, and tournaments among bots."""

@@ -66,7 +66,11 @@ def run(arguments: argparse.Namespace) -> int:
         return 0
     with database.reading(settings.data) as connection:
         games = history.games(
-            connection, selection, player=arguments.player, before=arguments.before, newest_first=True
+            connection,
+            selection,
+            player=arguments.player,
+            before=arguments.before,
+            newest_first=True,
         )
         if arguments.json:
             sys.stdout.buffer.write(encode(list(islice(games, arguments.limit))) + b"\n")
@@ -168,7 +172,9 @@ def _board(step: ReplayStep, marks_seat: bool) -> Iterator[Text]:
     board = step.board
     names, (columns, rows) = cell_names(board.width, board.height), board.labels()
     absent = board.layout.absent if board.layout else ()
-    mover = next((each.seat for each in reversed(step.highlights) if each.kind == "last_move"), None)
+    mover = next(
+        (each.seat for each in reversed(step.highlights) if each.kind == "last_move"), None
+    )
     marked = {
         each.cell
         for each in step.highlights

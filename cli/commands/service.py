@@ -12,10 +12,19 @@ from platformdirs import user_data_path
 
 from glowboard.cli.install.files import reporting_file_errors, write_atomically
 from glowboard.cli.install.logins import Logins
-from glowboard.cli.install.units import HEADING, SHUTDOWN_COMMAND, SHUTDOWN_RULE, TARGET, Unit, quoted, shutdown_rule_text, target_text
-from glowboard.engine.service.settings import SHUTDOWN_VARIABLE
+from glowboard.cli.install.units import (
+    HEADING,
+    SHUTDOWN_COMMAND,
+    SHUTDOWN_RULE,
+    TARGET,
+    Unit,
+    quoted,
+    shutdown_rule_text,
+    target_text,
+)
 from glowboard.cli.main import PROGRAM
 from glowboard.cli.settings import Settings, add_config_flag, add_data_flag, load_settings
+from glowboard.engine.service.settings import SHUTDOWN_VARIABLE
 from glowboard.protocol.broker import PASSWORD_VARIABLE
 from glowboard.protocol.errors import UserError
 
@@ -37,7 +46,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="where to write the units (default: %(default)s)",
     )
     parser.add_argument("--user", metavar="NAME", help="who runs the table (default: you)")
-    parser.add_argument("--no-shutdown", action="store_true", help="leave Shut down out of the menu")
+    parser.add_argument(
+        "--no-shutdown", action="store_true", help="leave Shut down out of the menu"
+    )
     where = parser.add_mutually_exclusive_group()
     where.add_argument(
         "--mosquitto",

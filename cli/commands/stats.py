@@ -62,7 +62,9 @@ def _print_ranking(title: str, standings: Sequence[Standing]) -> None:
     table = Table(place, Column("Player", overflow="fold"), *counts, box=None, pad_edge=False)
     for number, each in enumerate(standings, start=1):
         results = each.wins, each.draws, each.losses
-        table.add_row(str(number), plain(each.name), *map(str, (each.rating, sum(results), *results)))
+        table.add_row(
+            str(number), plain(each.name), *map(str, (each.rating, sum(results), *results))
+        )
     console = Console(markup=False, emoji=False, highlight=False)
     console.print(plain(title), style="bold")
     console.print(table)

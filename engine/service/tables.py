@@ -150,7 +150,7 @@ class Tables:
             for name, (table, _, _) in self._served.items():
                 if table.notice and table.notice.kind == "shutdown":
                     notice = Notice("shutdown_failed", f"Cannot shut down: {failure}")
-                    self._change(name, notice=notice)
+                    self._change(name, notice=notice, turn_at=now)
 
     def _open(self, name: str, record: SavedTable | None, context: Context) -> Table:
         remains = self._store.remains.get(name)

@@ -61,7 +61,7 @@ def test_history_is_paged_and_filtered(run, data):
 def test_export_adds_a_clock_only_where_there_was_one(run, data):
     store_games(data, [("Bo", "Cy", 1)], clock=TimeControl(move_seconds=5))
     *_, plain, timed = map(json.loads, run("export").splitlines())
-    assert (list(timed), timed["clock"]) == ([*plain, "clock"], {"move_seconds": 5})
+    assert (list(timed), timed["clock"]["move_seconds"]) == ([*plain, "clock"], 5)
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,9 @@ def test_only_the_engine_is_given_shut_down_and_its_user_only_that_right(bare_st
 
 
 def test_an_awkward_path_stays_one_word(bare_stack):
-    unit = write_units(bare_stack, "--no-shutdown", "--data", '/srv/100% "mine"\nUser=root')["engine"]
+    unit = write_units(bare_stack, "--no-shutdown", "--data", '/srv/100% "mine"\nUser=root')[
+        "engine"
+    ]
     assert values(unit, "User") == [USER]
     assert values(unit, "Environment") == [r'"GLOWBOARD_DATA=/srv/100%% \x22mine\x22\x0aUser=root"']
 

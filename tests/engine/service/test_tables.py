@@ -3,7 +3,6 @@
 import json
 import shutil
 import sqlite3
-import sys
 from contextlib import ExitStack, closing, nullcontext
 from types import SimpleNamespace
 
@@ -37,7 +36,9 @@ class Engine:
         self.store = writer.Store(folder)
         config = resolve_table("main", TableSettings(), LIBRARY)
         configs = {name: config._replace(table=name) for name in tables}
-        self.service = loop.Service(BrokerSettings(), EngineSettings(), configs, LIBRARY, self.store)
+        self.service = loop.Service(
+            BrokerSettings(), EngineSettings(), configs, LIBRARY, self.store
+        )
         self.service._on_connect()
 
     def batch(self):
@@ -84,7 +85,9 @@ def games_in_main_file(folder):
     return len(list(history.finished_games(alone)))
 
 
-def test_soon_after_play_pauses_the_main_file_has_it_all_and_then_nothing_is_written(start, tmp_path):
+def test_soon_after_play_pauses_the_main_file_has_it_all_and_then_nothing_is_written(
+    start, tmp_path
+):
     engine = start()
     engine.win()
     assert games_in_main_file(tmp_path) == 0
@@ -206,7 +209,9 @@ def test_shut_down_is_not_offered_without_a_command(start, monkeypatch):
     assert "shut_down" not in engine.states["main"]["menu"]["ids"]
 
 
-def test_shut_down_is_published_and_checkpointed_before_the_command_runs(start, tmp_path, monkeypatch):
+def test_shut_down_is_published_and_checkpointed_before_the_command_runs(
+    start, tmp_path, monkeypatch
+):
     (seen := tmp_path / "seen").mkdir()
     monkeypatch.setenv(SHUTDOWN_VARIABLE, f"cp '{tmp_path / database.FILE_NAME}' '{seen}'")
     engine = start()

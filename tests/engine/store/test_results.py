@@ -25,7 +25,10 @@ def games(folder, selection=ALL, **filters):
 
 
 def totals(folder, selection=ALL):
-    return {each.name: (each.wins, each.draws, each.losses) for each in ranking.work_out(folder, selection)}
+    return {
+        each.name: (each.wins, each.draws, each.losses)
+        for each in ranking.work_out(folder, selection)
+    }
 
 
 def quickly(folder):
@@ -42,7 +45,11 @@ def test_a_game_keeps_its_clock_words_and_tournament(tmp_path):
 
 
 def test_one_person_is_one_player_and_never_the_computer(tmp_path):
-    results = [("Sam", "Jos\u00e9", 1), ("SAM", "Jose\u0301", None), ("Computer (best)", COMPUTER, 2)]
+    results = [
+        ("Sam", "Jos\u00e9", 1),
+        ("SAM", "Jose\u0301", None),
+        ("Computer (best)", COMPUTER, 2),
+    ]
     store_games(tmp_path, results)
     expected = {
         "Sam": (1, 1, 0),
@@ -51,7 +58,9 @@ def test_one_person_is_one_player_and_never_the_computer(tmp_path):
         "Computer (best) (person)": (0, 0, 1),
     }
     assert totals(tmp_path) == expected
-    assert {row.name: (row.wins, row.draws, row.losses) for row in history.stats(tmp_path)} == expected
+    assert {
+        row.name: (row.wins, row.draws, row.losses) for row in history.stats(tmp_path)
+    } == expected
     assert renames.rename(tmp_path, "Computer (best) (person)", "Joker")
     assert games(tmp_path, player="joker")[0].names == ("Joker", "Computer (best)")
 
@@ -139,9 +148,14 @@ def test_a_tournaments_games_are_added_once_beside_an_engine_and_left_out_of_tot
         assert [(row.wins, row.losses) for row in engine.stats("main")] == [(2, 0), (0, 2)]
     played = tournaments.games_of(home, "cup")
     assert [each.result.text for each in played] == ["mine resigned", None]
-    assert (len(games(home, Selection("main"))), set(totals(home))) == (4, {"Ada", "Computer (best)"})
+    assert (len(games(home, Selection("main"))), set(totals(home))) == (
+        4,
+        {"Ada", "Computer (best)"},
+    )
     assert totals(home, Selection(tournament="cup"))["mine"] == (0, 1, 1)
-    standings = tournaments.standings([(*each.names, each.result.winner) for each in played], ["idle"])
+    standings = tournaments.standings(
+        [(*each.names, each.result.winner) for each in played], ["idle"]
+    )
     assert [(each.name, each.points) for each in standings] == [
         ("Computer (best)", 1.5),
         ("mine", 0.5),

@@ -1,4 +1,5 @@
 # A whole table in containers, set by config/docker.toml. docs/install.md says more.
+# It needs a 64-bit system: on 32-bit ARM, libraries that the image needs have no ready build.
 #     docker compose run --rm setup             once: makes the passwords, in deploy/
 #     docker compose up --detach
 #     docker compose exec web glowboard join    the address to open
@@ -43,7 +44,7 @@ services:
     entrypoint: [glowboard, mosquitto]
     command: [init]
     environment: *environment
-    volumes: [*settings, "./deploy:/project/deploy"]
+    volumes: [*settings, ".:/project"] # its owner is given the files in deploy/
 
   mosquitto:
     image: eclipse-mosquitto:2.0

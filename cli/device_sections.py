@@ -14,6 +14,7 @@ from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import DEFAULT_TABLE, ID_RULE, default_device_id, is_id
 
 ENTRY_POINT_GROUP = "glowboard.devices"
+MAX_VIRTUAL_TABLES = 8  # each costs two processes
 _SHARED_BUS = "I2C "
 
 
@@ -58,7 +59,7 @@ def default_sections() -> dict[str, Any]:
 def read_sections(
     sections: Mapping[str, Any], tables: Sequence[str], top: Place
 ) -> dict[str, DeviceSection]:
-    sections = sections or default_sections()
+    sections = sections or _virtual_tables(tables)
     place = top.below("devices")
     read = [read_section(name, keys, tables, place) for name, keys in sections.items()]
     _refuse_shared_ids(read, place)
@@ -85,6 +86,22 @@ def read_section(name: str, section: object, tables: Sequence[str], above: Place
     if problem := problem_with(read):
         raise place.mistake(problem)
     return read
+
+
+def _virtual_tables(tables: Sequence[str]) -> dict[str, Any]:
+    """The default sections, with the displays among them repeated for each further table."""
+    sections = default_sections()
+    devices = {kind: loadable_devices()[kind] for kind in sections} if len(tables) > 1 else {}
+    for table in tables[1:MAX_VIRTUAL_TABLES]:
+        for kind, device in devices.items():
+            name = f"{table}-{kind}"
+            if device.role == "display" and not device.many_tables and is_id(name):
+                sections[name] = {
+                    "type": kind,
+                    "table": table,
+                    "id": default_device_id(kind, table),
+                }
+    return sections
 
 
 def problem_with(section: DeviceSection) -> str | None:

@@ -59,7 +59,7 @@ def open_session(settings: Settings, section: DeviceSection) -> Session:
 
 def find_section(settings: Settings, name: str) -> DeviceSection:
     """The section of that name, or else that type of device with its defaults."""
-    if settings.sections and name in settings.devices:
+    if (settings.sections or name not in device_types()) and name in settings.devices:
         return settings.devices[name]
     if name not in device_types():
         known = sorted({*settings.sections, *device_types()})

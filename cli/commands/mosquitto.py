@@ -2,6 +2,7 @@
 
 import argparse
 import json
+import os
 import shlex
 from pathlib import Path
 
@@ -66,6 +67,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="FILTER",
         help="instead, allow only these topics outside Glowboard's, for a wireless button",
     )
+    add.add_argument(
+        "--watch",
+        action="append",
+        type=identifier,
+        metavar="ID",
+        help="with --topic: also let it see whether this device is online, for Home Assistant",
+    )
     remove.add_argument("name", type=identifier, metavar="ID", help="the login")
 
 
@@ -74,9 +82,24 @@ def run(arguments: argparse.Namespace) -> int:
     if not str(folder).isprintable():
         raise UserError("--dir cannot hold control characters")
     with reporting_file_errors(folder):
-        report = arguments.action(Logins(folder), arguments)
+        logins = Logins(folder)
+        report = arguments.action(logins, arguments)
+        _give_to_project_owner(logins)
     print(report)
     return 0
+
+
+def _give_to_project_owner(logins: Logins) -> None:
+    """Compose's set-up runs as root, and must not leave root's files in someone's own folder."""
+    project = Path.cwd()
+    owner = project.stat()
+    if os.geteuid() != 0 or owner.st_uid == 0:
+        return
+    written = [logins.conf, logins.acl, logins.hashes, *map(logins.password_file, logins.rules)]
+    for path in {each for file in written for each in (file, *file.parents)}:
+        is_inside = project in path.parents and path.resolve() == path
+        if is_inside and path.exists() and path.stat().st_uid == 0:
+            os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
 def _init(logins: Logins, arguments: argparse.Namespace) -> str:
@@ -128,9 +151,12 @@ def _add(logins: Logins, arguments: argparse.Namespace) -> str:
         raise UserError(f"the login '{name}' exists. Choose another id, or remove that one first")
     if sum(map(bool, (arguments.role or arguments.table, arguments.devices, arguments.topic))) > 1:
         raise UserError("give one of --devices, --topic, or --role and --table")
+    if arguments.watch and not arguments.topic:
+        raise UserError("--watch goes with --topic")
     if arguments.topic:
         rules = [acl.outside_rule("readwrite", topic, prefix) for topic in arguments.topic]
         ids, details = [], [("topic", topic) for topic in arguments.topic]
+        rules += [f"topic read {Topics(prefix).device(each)}" for each in arguments.watch or ()]
     elif arguments.devices:
         settings = load_settings(argparse.Namespace(config=arguments.devices))
         if not settings.sections:

@@ -1,6 +1,7 @@
-"""Left, right and ok: on the Pi's pins, or wireless buttons that speak MQTT."""
+"""Buttons, keys under cells and a knob: on the Pi's pins, on USB, or wireless over MQTT."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from pathlib import Path
 
 from glowboard.devices import Device, Finding, Session
 from glowboard.devices.buttons.settings import ButtonSettings
@@ -12,8 +13,14 @@ def _run(settings: ButtonSettings, session: Session) -> None:
     run(settings, session)
 
 
+def _validate(settings: ButtonSettings, _game_files: Sequence[Path]) -> None:
+    from glowboard.devices.buttons.checks import validate
+
+    validate(settings)
+
+
 def _checks(settings: ButtonSettings) -> Iterable[Finding]:
-    from glowboard.devices.buttons.run import checks
+    from glowboard.devices.buttons.checks import checks
 
     return checks(settings)
 
@@ -29,8 +36,10 @@ DEVICE = Device(
     role="controller",
     run=_run,
     pins=ButtonSettings.pins,
+    validate=_validate,
     checks=_checks,
     test=_test,
     outside_topics=ButtonSettings.outside_topics,
+    is_control=True,
     needs_section=True,
 )

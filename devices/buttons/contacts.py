@@ -1,29 +1,35 @@
-"""Turning a wired button's level over time into presses: debounce, repeat and hold."""
+"""Turning the levels of buttons and keys over time into presses: debounce, repeat and hold."""
 
+from collections.abc import Collection, Iterable
 from math import inf
 
-from glowboard.protocol.inputs import Button
+# A button's name, or that of the cell under which a key lies.
+Control = str
 
+ARROWS = ("left", "right", "up", "down")
 HOLD_SECONDS = 0.8
 REPEAT_AFTER_SECONDS = 0.5
 REPEAT_SECONDS = 0.2
+SETTLING_SECONDS = 0.05
 
 
 class Contact:
-    """Left and right fire as they go down, and repeat. Ok fires as it comes up, unless it is held.
+    """Arrows and menu fire as they go down, and arrows repeat. Ok and keys fire as they come up,
+    or give menu if they are held.
 
     A level counts once it has been steady for `debounce`. A push that begins within `cooldown` of
     the previous push's beginning is ignored, and so is one that was under way at the start.
     """
 
-    def __init__(self, button: Button, debounce: float, cooldown: float) -> None:
-        self._button = button
+    def __init__(self, control: Control, debounce: float, cooldown: float) -> None:
+        self._control = control
+        self._fires_on_release = control not in (*ARROWS, "menu")
         self._debounce, self._cooldown = debounce, cooldown
         self._level = self._down = True
         self._level_at = self._pushed_at = -inf
         self._due: float | None = None
 
-    def read(self, down: bool, now: float) -> Button | None:
+    def read(self, down: bool, now: float) -> Control | None:
         if down != self._level:
             self._level, self._level_at = down, now
         if down != self._down and now - self._level_at >= self._debounce:
@@ -33,23 +39,53 @@ class Contact:
             return self._hold(now)
         return None
 
-    def _push(self, now: float) -> Button | None:
+    def cancel(self) -> None:
+        """Let the push that is under way, if any, do nothing more."""
+        self._due = None
+
+    def _push(self, now: float) -> Control | None:
         if now - self._pushed_at < self._cooldown:
             return None
         self._pushed_at = now
-        if self._button == "ok":
+        if self._fires_on_release:
             self._due = now + HOLD_SECONDS
             return None
-        self._due = now + REPEAT_AFTER_SECONDS
-        return self._button
+        if self._control in ARROWS:
+            self._due = now + REPEAT_AFTER_SECONDS
+        return self._control
 
-    def _release(self) -> Button | None:
+    def _release(self) -> Control | None:
         was_short, self._due = self._due is not None, None
-        return "ok" if self._button == "ok" and was_short else None
+        return self._control if self._fires_on_release and was_short else None
 
-    def _hold(self, now: float) -> Button:
-        if self._button == "ok":
+    def _hold(self, now: float) -> Control:
+        if self._fires_on_release:
             self._due = None
             return "menu"
         self._due = now + max(REPEAT_SECONDS, self._cooldown)
-        return self._button
+        return self._control
+
+
+class Contacts:
+    """One set of buttons and keys. It `is_resting` once all are up and nothing is still to fire."""
+
+    def __init__(self, controls: Iterable[Control], debounce: float, cooldown: float) -> None:
+        self._contacts = {each: Contact(each, debounce, cooldown) for each in controls}
+        self._settling = debounce + SETTLING_SECONDS
+        self._up_since = inf
+        self.is_resting = False
+
+    def read(self, down: Collection[Control], now: float) -> list[Control]:
+        if self.is_resting and not down:
+            return []
+        self._up_since = inf if down else min(self._up_since, now)
+        self.is_resting = now - self._up_since > self._settling
+        fired = []
+        for control, contact in self._contacts.items():
+            if press := contact.read(control in down, now):
+                fired.append(press)
+            if press == "menu":
+                # A hand that lies on several keys opens the menu once, and picks nothing in it.
+                for each in self._contacts.values():
+                    each.cancel()
+        return fired

@@ -1,8 +1,8 @@
-"""Keeps a stray ok from skipping a result that nobody has seen yet."""
+"""Keeps a stray press or tap from skipping a result that nobody has seen yet."""
 
 from math import inf
 
-from glowboard.protocol.inputs import Button
+from glowboard.devices.buttons.contacts import Control
 from glowboard.protocol.state import State
 
 GUARD_SECONDS = 1.0
@@ -16,7 +16,7 @@ class ResultGuard:
         if state.result and state.turn != self._ended[0]:
             self._ended = state.turn, now
 
-    def allows(self, button: Button, state: State, now: float) -> bool:
+    def allows(self, control: Control, state: State, now: float) -> bool:
         self.see(state, now)
-        would_skip = button == "ok" and state.result is not None and state.menu is None
-        return not would_skip or now - self._ended[1] >= GUARD_SECONDS
+        could_skip = control != "menu" and state.result is not None and state.menu is None
+        return not could_skip or now - self._ended[1] >= GUARD_SECONDS

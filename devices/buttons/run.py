@@ -1,50 +1,23 @@
-"""The buttons as a running device, with their checks and their echo."""
+"""The buttons as a running device, and their echo for `doctor --test`."""
 
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from contextlib import ExitStack
 from functools import partial
 
-from glowboard.devices.buttons.contacts import Contact
+from glowboard.devices.buttons.contacts import Control
 from glowboard.devices.buttons.result_guard import ResultGuard
 from glowboard.devices.buttons.settings import ButtonSettings
+from glowboard.devices.buttons.usb import Pads
+from glowboard.devices.buttons.wired import Wires
 from glowboard.devices.buttons.wireless import Clicks
-from glowboard.devices.common import pi
-from glowboard.devices.common.device import Finding
-from glowboard.devices.common.pi_checks import check_gpio, check_pi, until_unavailable
 from glowboard.devices.common.session import Session
 from glowboard.devices.common.tracker import View
 from glowboard.protocol.connection import Message
-from glowboard.protocol.inputs import Button, Press
+from glowboard.protocol.inputs import BUTTONS
 from glowboard.protocol.text import plain
 
-POLL_SECONDS = 0.002
-
-
-class Wires:
-    """The buttons' pins, claimed until `closing` closes."""
-
-    def __init__(self, settings: ButtonSettings, closing: ExitStack) -> None:
-        self._down_level = settings.pull == "down"
-        self._lines = {
-            button: pi.open_pin(pin, closing) for button, pin in settings.wired().items()
-        }
-        for line in self._lines.values():
-            line.pull = getattr(pi.library("digitalio").Pull, settings.pull.upper())
-        self._contacts = {
-            button: Contact(button, settings.debounce_seconds, settings.cooldown)
-            for button in self._lines
-        }
-        self.presses()  # read once now, so that a button held at the start is not a press
-
-    def levels(self) -> dict[Button, bool]:
-        """Which buttons are down."""
-        return {button: line.value == self._down_level for button, line in self._lines.items()}
-
-    def presses(self) -> list[Button]:
-        now = time.monotonic()
-        found = (self._contacts[button].read(down, now) for button, down in self.levels().items())
-        return [press for press in found if press]
+_echo = partial(print, flush=True)
 
 
 def run(settings: ButtonSettings, session: Session) -> None:
@@ -54,56 +27,64 @@ def run(settings: ButtonSettings, session: Session) -> None:
         if view.live:
             guard.see(view.live, time.monotonic())
 
-    def press(button: Button) -> None:
+    def send(control: Control) -> None:
         state = session.view().live
-        if state and guard.allows(button, state, time.monotonic()):
-            session.send(Press(button, turn=state.turn))
+        if state is None or not guard.allows(control, state, time.monotonic()):
+            return
+        if control in BUTTONS:
+            session.press(control, settings.seat)
+        else:
+            session.tap(control, settings.keypad, settings.seat)
 
     session.watch(see)
+    if not settings.has_cursor:
+        session.announce(keys=settings.keypad)
     if settings.driver == "mqtt":
-        _listen(settings, session, press)
+        _listen(settings, session, send)
         return
     with ExitStack() as closing:
-        wires = Wires(settings, closing)
-        while session.wait(POLL_SECONDS):
-            for button in wires.presses():
-                press(button)
+        source = Wires(settings, closing) if settings.driver == "gpio" else Pads(settings, closing)
+        while session.wait(0):
+            for control in source.read():
+                send(control)
 
 
 def test(settings: ButtonSettings, session: Session) -> None:
-    echo = partial(print, flush=True)
     if settings.driver == "mqtt":
-        echo("Click each button: its messages appear, and the press that they make, if any.")
+        _echo("Click each button: its messages appear, and the press that they make, if any.")
         for topic in {rule.topic for rule in settings.match.given().values()}:
             session.listen(
-                topic, lambda heard: echo(" ", plain(f"{heard.topic} {heard.payload[:200]!r}"))
+                topic, lambda heard: _echo(" ", plain(f"{heard.topic} {heard.payload[:200]!r}"))
             )
-        _listen(settings, session, echo)
+        _listen(settings, session, _echo)
         return
     with ExitStack() as closing:
-        wires = Wires(settings, closing)
-        echo("Press each button: its name appears. Left and right repeat, and a held ok is menu.")
-        for button in (button for button, down in wires.levels().items() if down):
-            echo(f"{button} is down already. If nobody holds it, check `pull`, or turn it by 90°.")
+        source: Wires | Pads
+        if settings.driver == "gpio":
+            source = Wires(settings, closing)
+            for each in sorted(source.down()):
+                _echo(f"{each} is down already. If nobody holds it, check `pull`, or turn it 90°.")
+        else:
+            source = Pads(settings, closing, on_push=partial(_echo, " "))
+        _echo("Press each button: its name appears. Arrows repeat, and a held ok or key is menu.")
+        if settings.keypad:
+            _echo(
+                f"Keys are named as cells: a1 is bottom left, and a{settings.keypad[1]} top left."
+            )
+        if settings.encoder:
+            _echo("A click clockwise is one right. If it is left, swap the encoder's two pins.")
+            _echo("If it takes several clicks, lower `edges_per_step`.")
         while session.running:
-            for button in wires.presses():
-                echo(button)
-            time.sleep(POLL_SECONDS)
+            for control in source.read():
+                _echo(control)
 
 
-@until_unavailable
-def checks(settings: ButtonSettings) -> Iterator[Finding]:
-    if settings.driver == "gpio":
-        yield check_pi("digitalio")
-        yield check_gpio()
-
-
-def _listen(settings: ButtonSettings, session: Session, press: Callable[[Button], None]) -> None:
-    def hear(button: Button, clicks: Clicks, message: Message) -> None:
+def _listen(settings: ButtonSettings, session: Session, send: Callable[[Control], None]) -> None:
+    def hear(control: Control, clicks: Clicks, message: Message) -> None:
         if clicks.is_click(message, time.monotonic()):
-            press(button)
+            send(control)
 
-    for button, rule in settings.match.given().items():
-        session.listen(rule.topic, partial(hear, button, Clicks(rule, settings.cooldown)))
+    for control, rule in settings.match.given().items():
+        session.listen(rule.topic, partial(hear, control, Clicks(rule, settings.cooldown)))
     while session.wait():
         pass

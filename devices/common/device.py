@@ -49,6 +49,7 @@ class Device(Generic[Settings]):
     flags: command-line flags that override its settings.
     outside_topics: the topic filters outside Glowboard's own that it uses, for its ACL rules.
     gateway: whether its ACL rules also let it read every presence, mirror and analysis, and ask.
+    is_control: whether it is among its table's own `controls`, unless the table lists them.
     many_tables: whether one process can serve several tables.
     needs_section: whether its defaults are of no use without a settings file.
     needs_terminal: whether it takes over the terminal.
@@ -65,6 +66,7 @@ class Device(Generic[Settings]):
     flags: tuple[Flag, ...] = ()
     outside_topics: Callable[[Settings], Mapping[str, TopicAccess]] = lambda _: {}
     gateway: bool = False
+    is_control: bool = False
     many_tables: bool = False
     needs_section: bool = False
     needs_terminal: bool = False

@@ -48,7 +48,7 @@ def enable(bus: str) -> str:
 
 def model(extra: str = "hardware") -> Model:
     """Which Pi this is. `extra` is what to install if the detection library is missing."""
-    board = _import("adafruit_platformdetect", extra).Detector().board
+    board = import_extra("adafruit_platformdetect", extra).Detector().board
     if not board.any_raspberry_pi:
         raise Unavailable(
             "this driver needs a Raspberry Pi's pins, and this computer is not a Raspberry Pi",
@@ -62,7 +62,7 @@ def library(name: str, extra: str = "hardware") -> Any:
     """Import a library that works only on a Pi."""
     model()
     os.environ["BLINKA_SKIP_DEPENDENCY_CHECK"] = "1"  # or Blinka offers to run pip
-    return _import(name, extra)
+    return import_extra(name, extra)
 
 
 def board_pin(pin: Pin) -> Any:
@@ -79,7 +79,7 @@ def open_pin(pin: Pin, closing: ExitStack) -> Any:
     return line
 
 
-def pin_fault(pin: Pin, error: Exception) -> Unavailable:
+def pin_fault(pin: str, error: Exception) -> Unavailable:
     if isinstance(error, PermissionError):
         return Unavailable(f"this user may not use pin {pin}", join_group("gpio"))
     if isinstance(error, OSError) and error.errno == errno.EBUSY:
@@ -105,7 +105,8 @@ def open_bus(bus: str, closing: ExitStack) -> Any:
     return opened
 
 
-def _import(name: str, extra: str) -> Any:
+def import_extra(name: str, extra: str) -> Any:
+    """Import a library that one of Glowboard's pip extras installs."""
     try:
         return importlib.import_module(name)
     except ImportError as error:

@@ -1,7 +1,7 @@
 """Findings about the Pi that several devices share. None disturbs a device that is running."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack
 from functools import wraps
 from typing import TypeVar
@@ -55,3 +55,12 @@ def system_file(*paths: str) -> str:
         except OSError:
             continue
     return ""
+
+
+def check_free_pins(pins: Mapping[str, str]) -> Iterator[Finding]:
+    """Warn of each pin, given by its purpose, that a bus which is switched on holds."""
+    for bus, node, held in (("I2C", "i2c-1", pi.I2C_PINS), ("SPI", "spidev0.0", pi.SPI_PINS)):
+        for purpose, pin in pins.items():
+            if pin in held.values() and (pi.ROOT / "dev" / node).exists():
+                advice = f"Choose another pin, or switch {bus} off with 'sudo raspi-config'"
+                yield Finding("warning", f"{pin} ({purpose}) belongs to {bus}, which is on", advice)

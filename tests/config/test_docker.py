@@ -31,7 +31,6 @@ class Project:
         path = self.root / "config/docker.toml"
         settings, self.web_port = private_web(path.read_text())
         path.write_text(settings)
-        (self.root / "deploy").mkdir()
         del stack.env["GLOWBOARD_DATA"]
         assert self.start("setup").wait() == 0
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from glowboard.devices.buttons.contacts import Contact
+from glowboard.devices.buttons.contacts import Contact, Contacts
 from glowboard.devices.buttons.result_guard import ResultGuard
 from tests.support.displays import WIN
 
@@ -23,7 +23,7 @@ def names(found):
     return [press for press, _ in found]
 
 
-@pytest.mark.parametrize("button", ["left", "right", "ok"])
+@pytest.mark.parametrize("button", ["left", "right", "ok", "up", "menu", "b2"])
 def test_forty_bouncing_pushes_are_forty_presses(button):
     assert names(presses(button, 100, *[100, 100] * 40, bounce=30)) == [button] * 40
 
@@ -57,11 +57,30 @@ def test_a_button_held_at_the_start_is_no_press(button, held):
     assert names(presses(button, 0, held, 100, 100, 100)) == [button]
 
 
+def test_a_held_menu_button_does_not_repeat():
+    assert names(presses("menu", 100, 3000, 100)) == ["menu"]
+
+
+def test_a_hand_on_two_keys_opens_the_menu_once_and_taps_nothing():
+    keys, fired = Contacts(["a1", "b2"], 0.01, 0.05), []
+    for now in range(3000):
+        down = {key for key, at in (("a1", 100), ("b2", 400)) if at <= now < 2000}
+        fired += keys.read(down, now / 1000)
+    assert fired == ["menu"] and keys.is_resting
+
+
+def test_a_tap_is_not_lost_when_the_process_stalls_at_its_release():
+    keys = Contacts(["a1"], 0.01, 0.05)
+    reads = [((), 0), ((), 1), (["a1"], 2), (["a1"], 2.1), ((), 2.2), ((), 9)]
+    assert [press for down, now in reads for press in keys.read(down, now)] == ["a1"]
+
+
 def test_ok_cannot_skip_a_result_in_its_first_second(table):
     guard = ResultGuard()
     assert guard.allows("ok", table.send("new_match"), 0)
     guard.see(table.play(*WIN), 10)
     assert not guard.allows("ok", table.state, 10.9)
+    assert not any(guard.allows(each, table.state, 10.9) for each in ("b2", "right"))
     assert guard.allows("menu", table.state, 10.9)
     assert guard.allows("ok", table.state, 11)
     table.press("ok")

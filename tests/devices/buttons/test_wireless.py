@@ -1,4 +1,4 @@
-"""The settings for each make are those in docs/devices.md."""
+"""The settings for each make are those in docs/controls.md."""
 
 import json
 import re
@@ -14,7 +14,7 @@ from tests.support.machine import ROOT
 
 
 def documented(make):
-    page = (ROOT / "docs" / "devices.md").read_text()
+    page = (ROOT / "docs" / "controls.md").read_text()
     return re.search(rf"```toml\n(# {make}.*?)```", page, re.DOTALL)[1]
 
 
@@ -46,7 +46,7 @@ def test_zigbee2mqtt_sends_four_messages_for_one_click():
 
 def test_tasmota_shares_its_topic_with_other_results():
     heard = [{"Button1": {"Action": "SINGLE"}}, {"POWER": "ON"}, {"Button1": "SINGLE"}]
-    heard += [{"Button2": {"Action": "SINGLE"}}, {"Button2": {"Action": "HOLD"}}]
+    heard += [{"Button2": {"Action": "SINGLE"}}, {"Button3": {"Action": "SINGLE"}}]
     assert presses("Tasmota", *enumerate(heard)) == ["right", "ok", "menu"]
 
 
@@ -55,6 +55,46 @@ def test_a_shelly_repeats_its_last_event():
     timed = [(30 * at, {"event": event, "event_cnt": n}) for at, (event, n) in enumerate(heard)]
     assert presses("Shelly", *timed) == ["right", "right", "ok", "right"]
     assert presses("Shelly", *timed, retained=[0]) == ["right", "ok", "right"]
+
+
+def shelly(*events):
+    return {"params": {"events": [{"id": number, "event": event} for number, event in events]}}
+
+
+def test_a_later_shelly_lists_its_events():
+    heard = [shelly((0, "btn_down")), shelly((0, "single_push")), {"params": {"ts": 1}}]
+    heard += [shelly((0, "btn_up"), (1, "single_push"))]
+    assert presses("Shelly Gen2", *enumerate(heard)) == ["right", "ok"]
+
+
+@pytest.mark.parametrize(
+    ("field", "where", "is_click"),
+    [
+        ("params.events.0.event", {}, True),
+        ("params.events.1.event", {}, False),
+        ("params.events.7.event", {}, False),
+        ("params.events.0.event", {"id": 2}, True),
+        ("params.events.0.event", {"id": ["1", "2"]}, True),
+        ("params.events.0.event", {"id": "3"}, False),
+        ("params.events.0.event", {"params.events.1.id": "3"}, True),
+        ("params.events.0.event", {"params": {"events": {"1": {"id": "3"}}}}, True),
+        ("params.events.0.event", {"absent": "None"}, False),
+    ],
+)
+def test_paths_into_lists_and_conditions(field, where, is_click):
+    message = Message("t", json.dumps(shelly((2, "single_push"), (3, "btn_up"))).encode())
+    clicks = Clicks(ClickRule("t", field, "single_push", where=where), 0)
+    assert clicks.is_click(message, 0) == is_click
+
+
+def test_keys_that_differ_in_a_second_field_are_a_button_each():
+    heard = [{"Pad": {"click": "single", "Endpoint": number}} for number in (2, 1, 3)]
+    assert presses("Keys that differ", *enumerate(heard)) == ["right", "left"]
+
+
+def test_on_and_then_off_is_two_presses_however_quick():
+    heard = [(at / 100, {"Switch": {"state": word}}) for at, word in enumerate(["ON", "ON", "OFF"])]
+    assert presses("Keys that differ", *heard) == ["ok", "ok"]
 
 
 def test_a_retained_click_is_never_a_press():

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import SimpleNamespace
 from unittest.mock import patch
 
+from tests.support.fake_pi.controls import EdgeRequest
 from tests.support.fake_pi.pixels import Ws281x, pi5_back_end
 
 REVISIONS = {"3": "a02082", "4": "c03115", "5": "d04170", "zero2": "902120"}
@@ -47,6 +48,10 @@ def replace(pi, patches):
     swap(product, "ROOT", pi.folder)
     swap(os, "geteuid", lambda: 0 if pi.build.root else 1000)
     swap(os, "access", access)
+    if pi.build.usb:
+        from tests.support.fake_pi.usb import replace_ioctls
+
+        replace_ioctls(pi, swap)
     modules = {"_rpi_ws281x": Ws281x(pi), "adafruit_raspberry_pi5_neopixel_write": pi5_back_end(pi)}
     for name, module in (modules | dict.fromkeys(pi.build.uninstalled)).items():
         sys.modules[name] = module
@@ -78,9 +83,15 @@ class GpioChip:
     def get_info(self):
         return SimpleNamespace(label="pinctrl-bcm2711", num_lines=54)
 
-    def request_lines(self, config, consumer):
-        (pin,) = config
-        return GpioLine(self.pi, pin)
+    def request_lines(self, config, consumer, event_buffer_size=None):
+        ((pins, settings),) = config.items()
+        if settings is None:
+            return GpioLine(self.pi, pins)
+        assert settings.edge_detection.name == "BOTH"
+        lines = {pin: GpioLine(self.pi, pin) for pin in pins}
+        for pin, line in lines.items():
+            line.reconfigure_lines({pin: settings})
+        return EdgeRequest(self.pi.knob, lines, event_buffer_size)
 
     def close(self):
         pass
@@ -105,16 +116,23 @@ class GpioLine:
         self.bias = settings.bias.name
         if settings.direction.name == "OUTPUT":
             self.set_value(pin, settings.output_value)
+        else:
+            self.pi.outputs.pop(pin, None)
 
     def get_value(self, pin):
         from gpiod.line import Value
 
         assert self.bias != "DISABLED", "a floating input reads noise"
+        if pin in self.pi.keypad.columns:
+            for level in self.pi.keypad.driven_levels(pin, self.pi.outputs):
+                return Value(level)
         return Value(int(self.pi.contacts.is_closed(pin) != (self.bias == "PULL_UP")))
 
     def set_value(self, pin, value):
         pi = self.pi
         pi.outputs[pin] = value.value
+        if pin == pi.build.buzzer:
+            pi.buzzer.set_level(value.value)
         if pin == pi.build.matrix_cs:
             pi.matrix.set_select(value.value)
         if pi.build.lcd == "parallel" and pin in pi.build.lcd_pins:

@@ -1,0 +1,49 @@
+"""Which sound the table should make, and its notes."""
+
+from typing import NamedTuple
+
+from glowboard.devices.buzzer.settings import Sound
+from glowboard.protocol.messages import Event
+from glowboard.protocol.state import State
+
+
+class Note(NamedTuple):
+    hertz: float
+    seconds: float
+
+
+# From the least important to the most. Each has a rhythm of its own, for a buzzer with one pitch.
+TUNES: dict[Sound, tuple[Note, ...]] = {
+    "click": (Note(1568, 0.01),),
+    "move": (Note(1047, 0.07),),
+    "refusal": (Note(262, 0.09), Note(262, 0.09)),
+    "draw": (Note(784, 0.25), Note(659, 0.35)),
+    "win": (Note(784, 0.09), Note(1047, 0.09), Note(1319, 0.09), Note(1568, 0.35)),
+}
+
+
+def importance(sound: Sound) -> int:
+    return list(TUNES).index(sound)
+
+
+def sound_of_event(event: Event) -> Sound | None:
+    match event.type:
+        case "moved":
+            return "move"
+        case "refused":
+            return "refusal"
+        case "game_over":
+            return "win" if event.winner else "draw"
+    return None
+
+
+def is_click(before: State | None, after: State | None) -> bool:
+    """Whether someone has stepped or picked. Nothing is known of what happened during trouble."""
+    if before is None or after is None or after.asleep or before.moves != after.moves:
+        return False
+    return _focus(before) != _focus(after)
+
+
+def _focus(state: State) -> object:
+    menu = state.menu and (state.menu.id, state.menu.index, state.menu.details)
+    return menu, state.cursor, state.picked

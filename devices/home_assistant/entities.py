@@ -1,0 +1,111 @@
+"""A table as Home Assistant knows it: its entities, their values, and what its commands mean."""
+
+from contextlib import suppress
+from typing import Any, get_args
+
+from glowboard.devices.home_assistant.settings import HomeAssistantSettings
+from glowboard.protocol.inputs import BUTTONS, Adjust, Press
+from glowboard.protocol.messages import Event
+from glowboard.protocol.state import Phase, State
+
+Json = dict[str, Any]
+
+MAX_VALUE_LENGTH = 255  # Home Assistant's limit
+
+
+def discovery(settings: HomeAssistantSettings, table: str, table_id: str, presence: str) -> Json:
+    """The message that makes a table one device. `presence` is the topic that holds our will."""
+
+    def value(key: str, platform: str, name: str, **more: object) -> Json:
+        source = {"state_topic": settings.topic(table_id, "state")}
+        template = {"value_template": f"{{{{ value_json.{key} }}}}"}
+        return {key: {"platform": platform, "name": name, **source, **template, **more}}
+
+    def command(name: str) -> Json:
+        return {"command_topic": settings.topic(table_id, "set", name)}
+
+    entities = {
+        **value("status", "sensor", "Status", icon="mdi:gamepad-variant"),
+        **value("game", "sensor", "Game", icon="mdi:checkerboard"),
+        **value("phase", "sensor", "Phase", device_class="enum", options=get_args(Phase)),
+        **value("turn", "sensor", "Turn", icon="mdi:account-arrow-right"),
+        **value("player_1", "sensor", "Player 1", icon="mdi:account"),
+        **value("player_2", "sensor", "Player 2", icon="mdi:account"),
+        **value("score_1", "sensor", "Score 1", icon="mdi:counter"),
+        **value("score_2", "sensor", "Score 2", icon="mdi:counter"),
+        **value("sound", "switch", "Sound", icon="mdi:volume-high", **command("sound")),
+        **value(
+            "brightness",
+            "number",
+            "Brightness",
+            icon="mdi:brightness-6",
+            min=1,
+            max=100,
+            unit_of_measurement="%",
+            **command("brightness"),
+        ),
+        "game_over": {
+            "platform": "event",
+            "name": "Game over",
+            "state_topic": settings.topic(table_id, "game_over"),
+            "event_types": ["win", "draw"],
+        },
+    }
+    for button in BUTTONS:
+        name = "OK" if button == "ok" else button.capitalize()
+        entities[button] = {"platform": "button", "name": name, "payload_press": button}
+        entities[button] |= command("press")
+    is_online = "{{ 'online' if value_json.online else 'offline' }}"
+    return {
+        "device": {"identifiers": [table_id], "name": f"Glowboard {table}", "model": "Table"},
+        "origin": {"name": "Glowboard"},
+        "availability_mode": "all",
+        "availability": [
+            {"topic": presence, "value_template": is_online},
+            {"topic": settings.topic(table_id, "availability")},
+        ],
+        "components": {
+            key: {**entity, "unique_id": f"{table_id}-{key}"} for key, entity in entities.items()
+        },
+    }
+
+
+def values(state: State) -> Json:
+    one, two = state.players
+    mover = state.player(state.to_move) if state.to_move and state.phase == "playing" else None
+    return {
+        "status": state.status[:MAX_VALUE_LENGTH],
+        "game": (state.title or state.game)[:MAX_VALUE_LENGTH],
+        "phase": state.phase,
+        "turn": mover and mover.name,
+        "player_1": one.name,
+        "player_2": two.name,
+        "score_1": one.score,
+        "score_2": two.score,
+        "sound": "ON" if state.sound else "OFF",
+        "brightness": state.brightness,
+    }
+
+
+def game_over(event: Event) -> Json:
+    winner = event.players[event.winner - 1] if event.players and event.winner else None
+    return {
+        "event_type": "win" if event.winner else "draw",
+        "game": event.game,
+        "reason": event.result and event.result.reason,
+        "seat": event.winner or None,
+        "winner": winner and winner.name,
+        "color": winner and winner.color,
+    }
+
+
+def input_for(command: str, payload: bytes) -> Press | Adjust | None:
+    word = payload[:64].decode(errors="replace").strip().lower()
+    if command == "press" and word in BUTTONS:
+        return Press(word)
+    if command == "sound" and word in ("on", "off"):
+        return Adjust(sound=word == "on")
+    with suppress(ValueError):
+        if command == "brightness" and 1 <= float(word) <= 100:
+            return Adjust(brightness=round(float(word)))
+    return None

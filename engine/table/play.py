@@ -147,8 +147,13 @@ def suggest(table: Table, text: str, sender: str, context: Context) -> Table:
         raise Refusal("not_allowed", "a guest cannot give hints")
     if not table.hint_wanted:
         raise Refusal("not_allowed", "no hint is wanted")
-    hint = SuggestedMove(*table.position.describe(table.position.legal_text(text)))
-    return replace(table, hint_wanted=False, hint=hint)
+    move = table.position.legal_text(text)
+    words, cells = table.position.describe(move)
+    if cells:
+        # The marked cells do not show a pick that is a word, such as a promotion's piece.
+        picks = next((path for path, each in table.position.paths.items() if each == move), ())
+        words = " ".join([words, *(p for p in picks if p not in cells and p not in words)])
+    return replace(table, hint_wanted=False, hint=SuggestedMove(words, cells))
 
 
 def _is_open(table: Table, number: SeatNumber, plays: tuple[SeatNumber, ...]) -> bool:

@@ -27,3 +27,8 @@ def test_an_opening_is_read_as_people_write_it(game, texts, moves):
 def test_a_bad_move_is_named(options, text, named):
     with pytest.raises(Refusal, match=named):
         read_opening(LIBRARY.create("connect4", options), [text])
+
+
+def test_a_new_match_takes_a_run_of_moves(table):
+    assert table.send("new_match", game="connect4", moves=["4435"]).moves == tuple("4435")
+    assert table.send("new_match", game="chess", moves=["1. e4 c5"]).moves == ("e2e4", "c7c5")

@@ -87,3 +87,10 @@ def test_the_move_list_reads_as_players_write_it(table):
     assert [(each.cell, each.text) for each in state.highlights if each.text] == [("g1", "Check")]
     state = table.play("16. Kxh2")
     assert (state.moves, state.recent_moves) == (("d6h2", "g1h2"), ("15… Bxh2+", "16. Kxh2"))
+
+
+def test_a_hint_that_is_a_promotion_names_the_piece(table):
+    table.add_ai()
+    start(table, "8/5P1k/5K2/8/8/8/8/8 w - - 0 1")
+    table.send("hint")
+    assert table.send("suggest", "ai", move="f7f8r").hint == "f8=R rook"

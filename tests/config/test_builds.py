@@ -66,6 +66,7 @@ def test_the_pocket_build_plays_the_computer_with_no_choice_of_colour():
         ("classic", "Classic and 16×16"),
         ("pi5-16x16", "Classic and 16×16"),
         ("docker", "Classic and 16×16"),
+        ("arcade", "Arcade"),
         ("pocket", "Pocket"),
     ],
 )
@@ -74,6 +75,12 @@ def test_the_pin_table_agrees_with_the_settings_and_the_header(build, heading):
     assert signals(table) == pins_of(build)
     for _, pin, place in table:
         assert HEADER.split()[place - 1] == pin.replace(" ", "")
+
+
+@pytest.mark.parametrize("heading", ["Classic and 16×16", "Arcade"])
+def test_the_tables_bring_power_to_the_leds_the_shifter_and_the_capacitor(heading):
+    part = GUIDE.split(f"### {heading}\n")[1].split("\n#")[0]
+    assert re.search(r"\| The LED supply's \+ \|.*5V.*74AHCT125's VCC.*capacitor", part)
 
 
 def test_each_wire_of_the_diagram_starts_where_the_pin_table_says():

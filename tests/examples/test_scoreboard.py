@@ -1,7 +1,11 @@
+import sys
+from types import ModuleType
+
 import pytest
 
 from glowboard import devices, games
 from tests.support.games import FIRST_WINS
+from tests.support.install import code_block
 from tests.support.machine import PATIENCE_SECONDS, ROOT, wait_for
 from tests.support.reference import needs_example
 
@@ -37,3 +41,11 @@ def test_a_folder_that_is_missing_stops_it_for_good(stack):
     device = stack.start_device("scoreboard")
     assert device.wait(PATIENCE_SECONDS) == 2
     assert "there is no folder" in device.output
+
+
+def test_the_manual_s_bell_passes_the_manual_s_test(capsys, monkeypatch):
+    bell, test = ModuleType("bell"), {}
+    monkeypatch.setitem(sys.modules, "bell", bell)
+    exec(code_block("write-a-device.md", "def ring"), vars(bell))
+    exec(code_block("write-a-device.md", "FakeSession(["), test)
+    test["test_it_rings_for_a_win"](capsys)

@@ -4,13 +4,17 @@ import argparse
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import TypeVar
 
 import msgspec
 
-from glowboard.cli.settings import add_config_flag
+from glowboard.cli.settings import Settings, add_config_flag
+from glowboard.games.checked import checked
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal, UserError
+
+Answer = TypeVar("Answer")
 
 
 def add_game_arguments(parser: argparse.ArgumentParser) -> None:
@@ -44,6 +48,20 @@ def chosen_game(arguments: argparse.Namespace, library: Library) -> AnyGame:
     return library.create(arguments.game, msgspec.to_builtins(options))
 
 
+def safely(settings: Settings, game: AnyGame, work: Callable[[], Answer]) -> Answer:
+    """Do some work with a game. A plug-in's is done in a child, whose watchdog times its calls."""
+
+    def report(_disabled: object = None) -> Answer:
+        with reporting_game_errors(game.id):
+            return work()
+
+    if checked(game).call.file is None:
+        return report()
+    from glowboard.cli.game_trial import in_child
+
+    return in_child(report, settings.seconds_for_games())
+
+
 def whole_number(least: int, most: int) -> Callable[[str], int]:
     def read(text: str) -> int:
         if not (text.isdecimal() and len(text) < 10 and least <= int(text) <= most):
@@ -60,7 +78,7 @@ def reporting_game_errors(game_id: str) -> Iterator[None]:
         yield
     except (UserError, Refusal, BrokenPipeError):
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         place = traceback.extract_tb(error.__traceback__)[-1]
         raise UserError(f"{game_id} failed: {error!r} at {place.filename}:{place.lineno}") from None
 

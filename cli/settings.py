@@ -2,14 +2,14 @@
 
 import argparse
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 from msgspec.structs import asdict, replace
 from platformdirs import user_data_path
 
@@ -17,7 +17,7 @@ from glowboard.config.convert import Place, convert, expanded, near_miss
 from glowboard.config.reader import SettingsError, read_toml
 from glowboard.engine.service.settings import EngineSettings
 from glowboard.engine.table.settings import TableConfig, TableSettings, resolve_table
-from glowboard.games.library import Library
+from glowboard.games.library import Library, has_plug_ins
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.topics import DEFAULT_TABLE, ID_RULE, is_id
@@ -25,10 +25,14 @@ from glowboard.protocol.topics import DEFAULT_TABLE, ID_RULE, is_id
 if TYPE_CHECKING:
     from glowboard.cli.device_sections import DeviceSection
 
+# How long a plug-in may take over one move: less where other tables have to wait for it.
+GAME_SECONDS_ALONE, GAME_SECONDS_SHARED = 4.0, 1.0
+
 
 class SettingsFile(Struct, frozen=True, kw_only=True):
     data: Path | None = None
     game_files: tuple[Path, ...] = ()
+    game_seconds: Annotated[float, Meta(ge=0.1, le=600)] | None = None
     broker: BrokerSettings = BrokerSettings()
     engine: EngineSettings = EngineSettings()
     tables: dict[str, TableSettings] = {}
@@ -46,6 +50,7 @@ class Settings:
     engine: EngineSettings
     tables: dict[str, TableSettings]
     sections: dict[str, Any]
+    game_seconds: float | None = None
 
     @cached_property
     def devices(self) -> dict[str, "DeviceSection"]:
@@ -57,15 +62,34 @@ class Settings:
 
     @cached_property
     def _library(self) -> Library:
-        return Library(self.game_files)
+        return self.library_of(self.game_files, trusts_record=True)
 
     def library(self) -> Library:
         return self._library
 
-    def table_configs(self, names: list[str] | None = None) -> dict[str, TableConfig]:
+    def library_of(self, files: Sequence[Path], trusts_record: bool = False) -> Library:
+        """Plug-ins are tried in a child first, but for those that the engine has on record."""
+        if not has_plug_ins(files):
+            return Library()
+        from glowboard.cli.game_trial import unsafe_to_load
+        from glowboard.engine.service.disabled_games import DisabledGames
+
+        seconds = self.seconds_for_games()
+        entries = DisabledGames(self.data, seconds).entries if trusts_record else {}
+        known = {name: e.fault for name, e in entries.items() if e.at_load and not e.is_suspect}
+        return Library(files, disabled=unsafe_to_load(files, known, seconds))
+
+    def seconds_for_games(self, tables: int | None = None) -> float:
+        is_shared = (tables or len(self.tables)) > 1
+        return self.game_seconds or (GAME_SECONDS_SHARED if is_shared else GAME_SECONDS_ALONE)
+
+    def table_configs(
+        self, names: list[str] | None = None, library: Library | None = None
+    ) -> dict[str, TableConfig]:
         """The named tables, or every configured one. A table with no section has the defaults."""
+        library = library or self.library()
         with reporting_settings_errors(self.path):
-            return {name: self._table_config(name) for name in names or self.tables}
+            return {name: self._table_config(name, library) for name in names or self.tables}
 
     def warnings(self) -> list[str]:
         """Likely typing mistakes. They are not errors, as they may name another machine's parts."""
@@ -85,8 +109,8 @@ class Settings:
         ]
         return [f"{self.path}: {warning}" for warning in warnings]
 
-    def _table_config(self, name: str) -> TableConfig:
-        table, library = self.tables.get(name, TableSettings()), self.library()
+    def _table_config(self, name: str, library: Library) -> TableConfig:
+        table = self.tables.get(name, TableSettings())
         games = {game.lower(): game for game in library.names()}
         table = replace(table, game=games.get(table.game.strip().lower(), table.game))
         with suppress(Refusal):
@@ -156,6 +180,7 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
         engine=file.engine,
         tables=file.tables or {DEFAULT_TABLE: TableSettings()},
         sections=file.devices,
+        game_seconds=file.game_seconds,
     )
 
 

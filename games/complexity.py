@@ -6,6 +6,7 @@ from math import comb, factorial, prod
 from random import Random
 from typing import Any, NamedTuple
 
+from glowboard.games.checked import checked
 from glowboard.games.game import AnyGame
 
 SAMPLED_MOVES = 30_000
@@ -31,20 +32,24 @@ def analyse(game: AnyGame) -> Complexity:
 
 def count(game: AnyGame, effort: int) -> Complexity | None:
     """Count breadth first, merging paths to the same position. None past `effort` moves."""
-    ways = {game.start(): 1}
+    rules = checked(game)
+    with rules.call:
+        ways = {rules.start(): 1}
     choices: dict[Any, int] = {}
     games = nodes = 0
     while ways:
         following: dict[Any, int] = defaultdict(int)
         for position, paths in ways.items():
-            moves = () if game.outcome(position) else game.legal_moves(position)
+            with rules.call:
+                moves = () if rules.outcome(position) else rules.legal_moves(position)
+                reached = [rules.play(position, move) for move in moves]
             if (effort := effort - len(moves)) < 0:
                 return None
             choices[position] = len(moves)
             nodes += paths
             games += 0 if moves else paths
-            for move in moves:
-                following[game.play(position, move)] += paths
+            for each in reached:
+                following[each] += paths
         ways = following
     unfinished = sum(map(bool, choices.values()))
     return Complexity(sum(choices.values()) / unfinished, len(choices), games, nodes)
@@ -57,16 +62,20 @@ def estimate(game: AnyGame, rng: Random) -> Complexity:
     """
     piece_sets: set[frozenset[tuple[Any, int]]] = set()
     samples = plies = choices = games = nodes = 0
+    rules = checked(game)
     while plies < SAMPLED_MOVES:
-        position, weight = game.start(), 1
+        with rules.call:
+            position, weight = rules.start(), 1
         for _ in range(LONGEST_SAMPLE):
             nodes += weight
-            piece_sets.add(frozenset(Counter(filter(None, game.cells(position))).items()))
-            if game.outcome(position):
-                break
-            moves = game.legal_moves(position)
+            with rules.call:
+                cells, _ = rules.cells(position, 1)
+                piece_sets.add(frozenset(Counter(filter(None, cells)).items()))
+                if rules.outcome(position):
+                    break
+                moves = rules.legal_moves(position)
+                position = rules.play(position, rng.choice(moves))
             plies, choices, weight = plies + 1, choices + len(moves), weight * len(moves)
-            position = game.play(position, rng.choice(moves))
         samples, games = samples + 1, games + weight
     layouts = sum(_layouts(game, [number for _, number in pieces]) for pieces in piece_sets)
     nodes //= samples

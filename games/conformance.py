@@ -1,28 +1,28 @@
 """Checking that a game keeps the promises of `Game`, by playing it at random."""
 
 import time
-import traceback
 from collections.abc import Mapping
 from itertools import pairwise
-from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-import msgspec
-
-from glowboard.games.game import AnyGame, Outcome
-from glowboard.games.library import Library, describe, options_of
+from glowboard.games.checked import CheckedGame, checked
+from glowboard.games.faults import BadAnswer, GameFault, definition_of
+from glowboard.games.game import AnyGame, Hooks
+from glowboard.games.library import Library, describe
 from glowboard.games.notation import find_move
-from glowboard.games.solver import Budget
-from glowboard.protocol.cells import MAX_SIDE
+from glowboard.games.solver import Budget, Solver
 from glowboard.protocol.errors import Refusal
-from glowboard.protocol.state import BACK, Options, Piece, Rgb
+from glowboard.protocol.state import BACK, Board, Highlight, Result
 from glowboard.protocol.topics import is_id
 
 LONGEST_GAME = 5_000
 LONGEST_TEXT = 64
 # No further game starts once this many moves have been checked.
 ENOUGH_MOVES = 3_000
+# A solver is asked to take one second, but may first have to load.
+SOLVER_SECONDS = 20
+_HASHABLE = "positions must be immutable and hashable, as tuples are"
 
 
 class BrokenGame(AssertionError):
@@ -32,10 +32,14 @@ class BrokenGame(AssertionError):
 class _Facts(NamedTuple):
     """All that a game says about one position."""
 
-    outcome: Outcome | None
-    cells: tuple[Any, ...]
+    result: Result | None
+    board: Board
     side: int
-    moves: tuple[tuple[str, tuple[str, ...]], ...] = ()
+    moves: tuple[tuple[str, tuple[str, ...]], ...]
+    highlights: list[Highlight]
+    scores: tuple[int, int] | None
+    status: str | None
+    move_number: str | None
 
 
 def check_game(
@@ -46,7 +50,8 @@ def check_game(
     Raises `BrokenGame` at the first fault. Returns how many moves were played.
     """
     game_id = getattr(game, "id", "")
-    _require(is_id(game_id), "`id` must be letters, digits, _ and -")
+    if not (isinstance(game_id, str) and is_id(game_id)):
+        raise BrokenGame(f"`id` must be letters, digits, _ and - ({definition_of(game, 'id')})")
     library = Library(games=[game])
     try:
         library.find(game_id)
@@ -57,143 +62,179 @@ def check_game(
     except Refusal as refusal:
         raise BrokenGame(refusal.message) from None
     setups = {setup.options: setup for setup in made}.values()
-    return sum(_check_setup(setup, games, Random(seed)) for setup in setups)
+    return sum(_check_setup(checked(setup), games, Random(seed)) for setup in setups)
 
 
-def _check_setup(game: AnyGame, games: int, rng: Random) -> int:
+def advice_for(game: type[AnyGame]) -> list[str]:
+    """What is allowed, but may not be what the author meant."""
+    hooks = [name for name in vars(Hooks) if not name.startswith("_") and hasattr(game, name)]
+    if issubclass(game, Hooks) or not hooks:
+        return []
+    names = ", ".join(f"`{name}`" for name in hooks)
+    return [f"{game.id} has {names}, which Glowboard uses only in a subclass of ExtendedGame"]
+
+
+def _check_setup(rules: CheckedGame, games: int, rng: Random) -> int:
     known: dict[Any, _Facts] = {}
     moves: list[str] = []
     played = 0
     try:
-        _check_description(game)
+        _check_constants(rules)
         for number in range(games):
             moves = []
-            positions = _play(game, rng, known, moves)
+            positions = _play(rules, rng, known, moves)
             if number == 0:
-                _check_solver(game, rng.choice(positions[:-1]))
+                _check_solver(rules, rng.choice(positions[:-1]))
             if (played := played + len(moves)) >= ENOUGH_MOVES:
                 break
     except Exception as error:
-        cause = error if isinstance(error, BrokenGame) else _located(error)
         where = f"after {' '.join(moves)}" if moves else "at the start"
         if len(moves) >= LONGEST_GAME:
             where = "in a random game"
-        raise BrokenGame(f"{game.id}: {cause} ({where})") from error
+        raise BrokenGame(f"{rules.call.name}: {_cause(rules, error)} ({where})") from error
     return played
 
 
-def _located(error: Exception) -> str:
-    frame = traceback.extract_tb(error.__traceback__)[-1]
-    return f"{type(error).__name__}: {error}, in {Path(frame.filename).name} line {frame.lineno}"
+def _cause(rules: CheckedGame, error: Exception) -> str:
+    if isinstance(error, GameFault):
+        return error.detail
+    if isinstance(error, BadAnswer):
+        return f"{error} ({definition_of(type(rules.game), error.member)})"
+    return f"{type(error).__name__}: {error}"
 
 
-def _play(game: AnyGame, rng: Random, known: dict[Any, _Facts], moves: list[str]) -> list[Any]:
+def _play(rules: CheckedGame, rng: Random, known: dict[Any, _Facts], moves: list[str]) -> list[Any]:
     """One game. `moves` grows as it goes, so that a fault can be reported with them."""
-    position, history = game.start(), []
-    _require(position == game.start(), "`start` must give equal positions each time")
-    _require(game.outcome(position) is None, "the game is over before it has begun")
+    with rules.call:
+        position, history = rules.start(), []
+        _require(_is_hashable(position), "start", _HASHABLE)
+        _require(position == rules.start(), "start", "`start` must give equal positions each time")
+        _require(not rules.outcome(position), "outcome", "the game is over before it has begun")
     while True:
-        _require(_is_hashable(position), "positions must be immutable and hashable, as tuples are")
-        facts = _facts(game, position)
-        _check_position(game, position, facts)
-        _require(known.setdefault(position, facts) == facts, "equal positions gave unequal answers")
+        facts = _facts(rules, position)
+        with rules.call:
+            _check_position(rules, position, facts)
+        _require_same(known.setdefault(position, facts), facts)
         history.append((position, facts))
-        if facts.outcome is not None:
+        if facts.result is not None:
             break
-        _require(len(moves) < LONGEST_GAME, f"there is no outcome within {LONGEST_GAME:,} moves")
-        move = rng.choice(game.legal_moves(position))
-        text = game.move_text(move)
-        _require(_is_text(game.describe_move(position, move)), f"{text} has no description")
-        after = game.play(position, move)
-        _require(_facts(game, position) == facts, f"playing {text} changed the position before it")
-        again = game.play(position, find_move(game, position, text))
-        _require(after == again, f"playing {text} twice gave unequal positions")
+        too_long = f"there is no outcome within {LONGEST_GAME:,} moves"
+        _require(len(moves) < LONGEST_GAME, "outcome", too_long)
+        with rules.call:
+            move = rng.choice(rules.legal_moves(position))
+            (text,) = rules.move_text([move])
+            _check_spellings(rules, position, move, text)
+            after = rules.play(position, move)
+        _require(_is_hashable(after), "play", _HASHABLE)
+        is_unchanged = _facts(rules, position) == facts
+        _require(is_unchanged, "play", f"playing {text} changed the position before it")
+        with rules.call:
+            again = rules.play(position, find_move(rules.game, position, text))
+        _require(after == again, "play", f"playing {text} twice gave unequal positions")
         position = after
         moves.append(text)
     for earlier, facts in history:
-        _require(_facts(game, earlier) == facts, "later play changed an earlier position")
+        _require(_facts(rules, earlier) == facts, "play", "later play changed an earlier position")
     return [earlier for earlier, _ in history]
 
 
-def _facts(game: AnyGame, position: Any) -> _Facts:
-    outcome, cells = game.outcome(position), tuple(game.cells(position))
-    if outcome is not None:
-        return _Facts(outcome, cells, game.to_move(position))
-    moves = game.legal_moves(position)
-    paths = tuple((game.move_text(move), game.picks(position, move)) for move in moves)
-    return _Facts(None, cells, game.to_move(position), paths)
+def _facts(rules: CheckedGame, position: Any) -> _Facts:
+    with rules.call:
+        result = rules.outcome(position)
+        legal = () if result else rules.legal_moves(position)
+        return _Facts(
+            result,
+            rules.board(position, 1)[0],
+            rules.to_move(position),
+            tuple(zip(rules.move_text(legal), rules.picks(position, legal), strict=True)),
+            rules.highlights(position),
+            rules.scores(position),
+            rules.status(position),
+            None if result else rules.move_number(position),
+        )
 
 
-def _check_position(game: AnyGame, position: Any, facts: _Facts) -> None:
-    _require(facts.side in (0, 1), f"`to_move` is 0 or 1, not {facts.side!r}")
-    board = range(game.width * game.height)
-    _require(len(facts.cells) == len(board), f"`cells` must give {len(board)} cells")
-    for held in facts.cells:
-        if held is None:
-            continue
-        is_pair = isinstance(held, tuple) and len(held) == 2 and held[0] in (0, 1, None)
-        _require(is_pair and _is_text(held[1]), f"a cell is None or (side, piece), not {held!r}")
-    for cell, kind in game.highlights(position):
-        _require(cell in board and _is_word(kind), f"{(cell, kind)} is not a cell and a kind")
-    if (outcome := facts.outcome) is not None:
+def _require_same(before: _Facts, now: _Facts) -> None:
+    methods = {"result": "outcome", "board": "cells", "side": "to_move", "moves": "legal_moves"}
+    for name, one, other in zip(_Facts._fields, before, now, strict=True):
+        _require(one == other, methods.get(name, name), "equal positions gave unequal answers")
+
+
+def _check_position(rules: CheckedGame, position: Any, facts: _Facts) -> None:
+    cells, indices = facts.board.cells, rules.cell_indices
+    for held in set(map(type, rules.game.cells(position))):
+        _require(held is not list, "cells", "a cell is None or a tuple (side, piece), not a list")
+    for cell in set(filter(None, cells)):
+        _require(_is_text(cell.piece), "cells", f"the piece {cell.piece!r} is not a short text")
+        _require((cell.count or 0) >= 0, "cells", f"the count {cell.count} is below 0")
+    absent = facts.board.layout.absent if facts.board.layout else ()
+    _require(not any(cells[at] for at in absent), "cells", "a piece stands on an absent cell")
+    for mark in facts.highlights:
+        _require(_is_word(mark.kind), "highlights", f"the kind {mark.kind!r} is not one word")
+    for method, text in (("status", facts.status), ("move_number", facts.move_number)):
+        _require(not text or _is_text(text), method, f"{text!r} is not one short line")
+    if (result := facts.result) is not None:
         _require(
-            isinstance(outcome, Outcome), f"`outcome` gave {outcome!r}, not an Outcome or None"
+            _is_word(result.reason), "outcome", f"the reason {result.reason!r} is not one word"
         )
-        _require(
-            outcome.winner in (0, 1, None), f"the winner is 0, 1 or None, not {outcome.winner}"
-        )
-        _require(_is_word(outcome.reason), f"the reason {outcome.reason!r} is not one word")
-        held_cells = all(cell in board and facts.cells[cell] for cell in outcome.line)
-        _require(held_cells, f"the outcome's line {outcome.line} must be cells that hold pieces")
+        is_held = all(name in indices and cells[indices[name]] for name in result.line)
+        _require(is_held, "outcome", f"the line {result.line} must be cells that hold pieces")
         return
-    _require(facts.moves, "there is no legal move, yet no outcome either")
     _check_moves(facts.moves)
-    value = game.evaluate(position)
-    _require(value is None or -1 < value < 1, f"`evaluate` gave {value}, not between -1 and 1")
+    picks = rules.game.picks(position, rules.legal_moves(position)[0])
+    _require(isinstance(picks, tuple), "picks", f"the picks {picks!r} must be a tuple")
+    on_absent = {pick for _, path in facts.moves for pick in path if indices.get(pick) in absent}
+    _require(not on_absent, "picks", f"the absent cells {sorted(on_absent)} cannot be picked")
+    rules.evaluate(position)
+    rules.is_draw_on_time(position, facts.side)
 
 
 def _check_moves(moves: tuple[tuple[str, tuple[str, ...]], ...]) -> None:
     for text, path in moves:
-        _require(_is_word(text), f"the move text {text!r} is not one short word")
-        is_path = isinstance(path, tuple) and path and all(map(_is_text, path))
-        _require(is_path, f"the picks of {text} must be a tuple of cell names or words")
-        _require(BACK not in path, f"{text} has the pick '{BACK}', which is reserved")
+        _require(_is_word(text), "move_text", f"the move text {text!r} is not one short word")
+        _require(all(map(_is_text, path)), "picks", f"the picks of {text} must be short texts")
+        _require(BACK not in path, "picks", f"{text} has the pick '{BACK}', which is reserved")
     for text, following in pairwise(sorted(text for text, _ in moves)):
-        _require(text != following, f"two moves share the text {text!r}")
+        _require(text != following, "move_text", f"two moves share the text {text!r}")
     for (path, text), (longer, other) in pairwise(sorted((path, text) for text, path in moves)):
-        _require(
-            longer[: len(path)] != path, f"the picks of {other} begin with all those of {text}"
-        )
+        is_apart = longer[: len(path)] != path
+        _require(is_apart, "picks", f"the picks of {other} begin with all those of {text}")
 
 
-def _check_description(game: AnyGame) -> None:
-    fits = 1 <= game.width <= MAX_SIDE and 1 <= game.height <= MAX_SIDE
-    _require(fits, f"`width` and `height` are 1 to {MAX_SIDE}")
-    _require(game.match_games is None or game.match_games >= 1, "`match_games` is at least 1")
-    for name, value, shape in (
-        ("options", options_of(game), Options),
-        ("sides", game.sides, tuple[str, str]),
-        ("pieces", dict(game.pieces), dict[str, Piece]),
-        ("last_move_rgb", game.last_move_rgb, tuple[Rgb, Rgb] | None),
-    ):
-        try:
-            msgspec.json.decode(msgspec.json.encode(value), type=shape)
-        except msgspec.ValidationError as error:
-            raise BrokenGame(f"`{name}` cannot be sent to devices: {error}") from None
-    for key, piece in game.pieces.items():
-        _require(len(piece.symbol) == 1, f"the symbol of {key!r} must be one character")
+def _check_spellings(rules: CheckedGame, position: Any, move: Any, text: str) -> None:
+    words = rules.describe_move(position, move)
+    _require(_is_text(words), "describe_move", f"{text} has no description")
+    for typed in ("", "?", text[:-1], f"{text}9", str(words)):
+        if (meant := rules.read_move(position, typed)) is not None:
+            rules.move_text([meant])
+    if (meant := rules.read_move(position, text)) is not None:
+        is_same = rules.move_text([meant]) == [text]
+        _require(is_same, "read_move", f"it reads {text} as another move")
+
+
+def _check_constants(rules: CheckedGame) -> None:
+    game, constants = rules.game, rules.constants
+    _require(game.match_games != 0, "match_games", "`match_games` is at least 1")
+    _require(len(game.sides) == 2, "sides", "`sides` must be a pair")
+    pieces = rules.pieces(constants.empty_board)
+    for key, piece in pieces.items():
+        _require(len(piece.symbol) == 1, "pieces", f"the symbol of {key!r} must be one character")
         for glyph in piece.glyphs:
             is_bitmap = len(set(map(len, glyph))) == 1 and set("".join(glyph)) <= set("#.")
-            _require(is_bitmap, f"a glyph of {key!r} is not rows of # and . of one length")
+            rule = f"a glyph of {key!r} is not rows of # and . of one length"
+            _require(is_bitmap, "pieces", rule)
+    for key in constants.side_pieces or ():
+        _require(key in pieces, "side_pieces", f"{key!r} is not a key in `pieces`")
 
 
-def _check_solver(game: AnyGame, position: Any) -> None:
-    if solver := game.solver({}):
-        try:
-            verdict = solver.search(position, Budget(deadline=time.monotonic() + 1, depth=2))
-        finally:
-            solver.close()
-        _require(verdict.move in game.legal_moves(position), "its solver chose an illegal move")
+def _check_solver(rules: CheckedGame, position: Any) -> None:
+    def search(solver: Solver[Any, Any]) -> None:
+        verdict = solver.search(position, Budget(deadline=time.monotonic() + 1, depth=2))
+        is_legal = getattr(verdict, "move", None) in rules.legal_moves(position)
+        _require(is_legal, "solver", "its solver chose an illegal move")
+
+    with rules.call._replace(extra_seconds=SOLVER_SECONDS):
+        rules.solver(search)
 
 
 def _is_text(text: Any) -> bool:
@@ -212,6 +253,6 @@ def _is_hashable(position: object) -> bool:
     return True
 
 
-def _require(kept: object, rule: str) -> None:
+def _require(kept: object, member: str, rule: str) -> None:
     if not kept:
-        raise BrokenGame(rule)
+        raise BadAnswer(rule, member)

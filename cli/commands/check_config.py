@@ -4,8 +4,10 @@ import argparse
 import json
 import logging
 
+from glowboard.cli.game_findings import check_games
 from glowboard.cli.settings import load_settings
 from glowboard.config.masking import masked
+from glowboard.protocol.errors import UserError
 
 log = logging.getLogger(__name__)
 
@@ -21,9 +23,23 @@ def run(arguments: argparse.Namespace) -> int:
     settings.broker.addresses()
     for warning in settings.warnings():
         log.warning("%s", warning)
+    faults = []
+    for finding in check_games(settings):
+        if finding.level == "fault":
+            faults.append(finding.text)
+        else:
+            log.warning("%s", finding.text)
+    if faults:
+        raise UserError("\n".join(f"{settings.path}: {fault}" for fault in faults))
+    for section in settings.devices.values():
+        try:
+            section.device.validate(section.settings, settings.game_files)
+        except UserError as error:
+            raise UserError(f"{settings.path}: {error}") from None
     resolved = {
         "data": settings.data,
         "game_files": settings.game_files,
+        "game_seconds": settings.seconds_for_games(),
         "broker": settings.broker,
         "engine": settings.engine,
         "tables": {

@@ -3,14 +3,18 @@
 import argparse
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from decimal import Decimal
+from pathlib import Path
 from typing import Any
 
-from glowboard.cli.game_flags import add_option_flag, chosen_game, reporting_game_errors
-from glowboard.cli.settings import add_config_flag, load_settings
+from glowboard.cli.game_flags import add_option_flag, chosen_game, safely
+from glowboard.cli.game_trial import in_child
+from glowboard.cli.settings import Settings, add_config_flag, add_data_flag, load_settings
+from glowboard.engine.service.disabled_games import DisabledGames
 from glowboard.games import BrokenGame, check_game
 from glowboard.games.complexity import analyse
+from glowboard.games.conformance import advice_for
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library, describe, options_of
 from glowboard.protocol.errors import UserError
@@ -20,33 +24,52 @@ from glowboard.protocol.text import plain
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     task = parser.add_mutually_exclusive_group()
-    task.add_argument("--check", metavar="ID", help="test a game's rules over random games")
+    task.add_argument(
+        "--check", metavar="ID", help="test a game, or those of a .py file, over random games"
+    )
     task.add_argument("--analyse", metavar="ID", help="count or estimate how big a game is")
+    task.add_argument("--enable", metavar="ID", help="let the engine try a disabled game again")
     add_option_flag(parser)
     add_config_flag(parser)
+    add_data_flag(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    library = load_settings(arguments).library()
-    arguments.game = arguments.analyse if arguments.check is None else arguments.check
-    if arguments.game is None:
-        if arguments.option:
-            raise UserError("--option goes with --check or --analyse")
-        print(*map(plain, _listing(library)), sep="\n")
-        return 0
-    with reporting_game_errors(arguments.game):
-        game = chosen_game(arguments, library)
-        if arguments.check:
-            return _check(game, options_of(game) if arguments.option else None)
-        print(*_analysis(game), sep="\n")
+    settings = load_settings(arguments)
+    if arguments.check is not None:
+        return _check_all(arguments, settings)
+    if arguments.analyse is not None:
+        arguments.game = arguments.analyse
+        game = chosen_game(arguments, settings.library())
+        print(*safely(settings, game, lambda: list(_analysis(game))), sep="\n")
+    elif arguments.option:
+        raise UserError("--option goes with --check or --analyse")
+    elif arguments.enable is not None:
+        _enable(arguments.enable, settings)
+    else:
+        disabled = DisabledGames(settings.data, settings.seconds_for_games())
+        print(*map(plain, _listing(settings.library(), disabled.faults)), sep="\n")
     return 0
 
 
-def _listing(library: Library) -> Iterator[str]:
+def _enable(name: str, settings: Settings) -> None:
+    """A file that hung as it loaded is on record under its path."""
+    library = settings.library()
+    files = [str(file.absolute()) for file in settings.game_files if name in library.ids_in(file)]
+    disabled = DisabledGames(settings.data)
+    if not disabled.remove([name, str(Path(name).absolute()), *files]):
+        others = f": {', '.join(disabled.faults)} is" if disabled.faults else ""
+        raise UserError(f"{name} is not disabled in {settings.data}{others}")
+    print(f"{name} will be tried again when the engine next starts")
+
+
+def _listing(library: Library, disabled: Mapping[str, str]) -> Iterator[str]:
     width = max(map(len, library.names()), default=0) + 2
     for game in library.available():
         info = describe(game)
         yield f"{info.id:{width}}{info.title}"
+        if info.id in disabled:
+            yield f"{'':{width}}  disabled: {disabled[info.id]}"
         for name, schema in info.options.get("properties", {}).items():
             yield f"{'':{width}}  {name}: {_allowed(schema)}{_default(schema)}"
         if game.presets:
@@ -72,10 +95,34 @@ def _default(schema: dict[str, Any]) -> str:
     return ", optional" if default is None else f", default {json.dumps(default)}"
 
 
-def _check(game: AnyGame, options: Options | None) -> int:
+def _check_all(arguments: argparse.Namespace, settings: Settings) -> int:
+    file = Path(arguments.check).expanduser()
+    if file.suffix != ".py":
+        library, names = settings.library_of(settings.game_files), [arguments.check]
+    elif file.is_file():
+        library = settings.library_of([file.absolute()])
+        names = library.ids_in(file.absolute())
+    else:
+        raise UserError(f"there is no file {file}")
+    status = 0
+    for arguments.game in names:
+        game = chosen_game(arguments, library)
+        status |= _check(game, options_of(game) if arguments.option else None, settings)
+    return status
+
+
+def _check(game: AnyGame, options: Options | None, settings: Settings) -> int:
+    def check(_disabled: object) -> int:
+        try:
+            return check_game(type(game), options)
+        except BrokenGame as fault:
+            raise UserError(str(fault)) from None
+
+    for advice in advice_for(type(game)):
+        print(plain(f"Note: {advice}"))
     try:
-        moves = check_game(type(game), options)
-    except BrokenGame as fault:
+        moves = in_child(check, settings.seconds_for_games(), adds_up=True)
+    except UserError as fault:
         print(plain(str(fault)), file=sys.stderr)
         return 1
     print(f"{game.id} passed: no fault in {moves:,} moves of random games")

@@ -7,12 +7,12 @@ from typing import Any
 from glowboard.cli.game_flags import (
     add_game_arguments,
     chosen_game,
-    reporting_game_errors,
+    safely,
     whole_number,
 )
 from glowboard.cli.progress import progress
 from glowboard.cli.settings import load_settings
-from glowboard.games.game import AnyGame
+from glowboard.games.checked import CheckedGame, checked
 
 MAX_DEPTH = 200
 
@@ -25,24 +25,31 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    library = load_settings(arguments).library()
-    total = 0
-    with reporting_game_errors(arguments.game), progress(lambda: f"{total:,} sequences so far"):
-        game = chosen_game(arguments, library)
-        for count in _counts(game, game.start(), arguments.depth):
-            total += count
-    print(total)
+    settings = load_settings(arguments)
+    game = chosen_game(arguments, settings.library())
+
+    def count() -> int:
+        rules, total = checked(game), 0
+        with progress(lambda: f"{total:,} sequences so far"):
+            with rules.call:
+                start = rules.start()
+            for part in _counts(rules, start, arguments.depth):
+                total += part
+        return total
+
+    print(safely(settings, game, count))
     return 0
 
 
-def _counts(game: AnyGame, position: Any, depth: int) -> Iterator[int]:
+def _counts(rules: CheckedGame, position: Any, depth: int) -> Iterator[int]:
     """The number of sequences, in parts. A game that ends sooner adds none."""
     if depth == 0:
         yield 1
-    elif game.outcome(position) is None:
-        moves = game.legal_moves(position)
-        if depth == 1:
-            yield len(moves)
-        else:
-            for move in moves:
-                yield from _counts(game, game.play(position, move), depth - 1)
+        return
+    with rules.call:
+        moves = () if rules.outcome(position) else rules.legal_moves(position)
+        following = [rules.play(position, move) for move in moves] if depth > 1 else []
+    if depth == 1:
+        yield len(moves)
+    for each in following:
+        yield from _counts(rules, each, depth - 1)

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from glowboard.cli.device_sections import DeviceSection
+from glowboard.cli.game_findings import check_games
 from glowboard.cli.settings import Settings
 from glowboard.devices.common.device import Finding
 from glowboard.engine.store import database
@@ -19,8 +20,7 @@ def check_settings(settings: Settings) -> Iterator[Finding]:
         yield Finding("ok", f"{settings.path} has no mistakes")
     else:
         yield Finding("ok", "no file, so this is the virtual table; --config names a real one")
-    for failure in settings.library().failures().values():
-        yield Finding("warning", str(failure), "The other games work without it")
+    yield from check_games(settings)
     for section in settings.devices.values():
         for table in section.tables:
             if table not in settings.tables:

@@ -11,12 +11,19 @@ from glowboard.engine.store.writer import FinishedMatch
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import SavedTable
 from glowboard.engine.table.reducer import apply
+from glowboard.engine.table.restore import (
+    LONGEST_NOTICE,
+    noting_failure,
+    set_match_aside,
+    sets_aside_at,
+)
 from glowboard.engine.table.table import Step, Table
 from glowboard.engine.table.timers import next_due, tick
 from glowboard.engine.table.view import differs, events_of, state_of
+from glowboard.games.faults import GameFault, explain
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import Refusal
-from glowboard.protocol.inputs import Press, Tap
+from glowboard.protocol.inputs import NewMatch, Press, Tap
 from glowboard.protocol.messages import Event, Reply, encode
 from glowboard.protocol.state import Notice, State
 from glowboard.protocol.text import plain
@@ -68,7 +75,8 @@ class Batch:
             refusal = self._attempt(name, lambda table, at: apply(table, content, sender, at))
         if refusal is not None:
             if refusal.code in _NOTICE_KINDS:
-                self._publish_notice(name, refusal, force_publish=True)
+                # A new match that fails to start says nothing about the one on the table.
+                self._publish_notice(name, refusal, True, not isinstance(content, NewMatch))
             elif isinstance(content, Press | Tap) and content.guest is None:
                 # A buzzer cannot read the replies to the buttons.
                 table = self._current(name).table
@@ -83,8 +91,8 @@ class Batch:
 
     def tick(self, name: str) -> None:
         """Run a table's timers, and publish its state if that changed."""
-        if refusal := self._attempt(name, tick, force_publish=False):
-            self._publish_notice(name, refusal, force_publish=False)
+        if refusal := self._attempt(name, _tick, force_publish=False):
+            self._publish_notice(name, refusal, force_publish=False, is_about_match=True)
 
     def _current(self, name: str) -> ServedTable:
         return self.served.get(name) or self._before[name]
@@ -107,8 +115,8 @@ class Batch:
         except Refusal as refusal:
             return refusal
         except Exception as error:
-            # A bug in one table's game must not stop the other tables.
-            failure = Refusal("game_error", f"{table.match.game} failed: {error!r}")
+            # A bug that one table meets must not stop the other tables.
+            failure = GameFault(table.match.game, explain(error))
             failure.__cause__ = error
             return failure
         self.messages += events
@@ -125,17 +133,32 @@ class Batch:
         if force_publish or differs(state, published):
             self.messages.append(Message(self._topics.state(name), encode(state), True))
             published = state
-        self.served[name] = ServedTable(table, published, next_due(table, context))
+        due = min(next_due(table, context), sets_aside_at(table))
+        self.served[name] = ServedTable(table, published, due)
 
-    def _publish_notice(self, name: str, refusal: Refusal, force_publish: bool) -> None:
+    def _publish_notice(
+        self, name: str, refusal: Refusal, force_publish: bool, is_about_match: bool
+    ) -> None:
         """Put a fault in the state, because people who play with buttons see no replies."""
         table, context = self._current(name).table, self._context_of(name)
-        notice = Notice(_NOTICE_KINDS.get(refusal.code, "game"), plain(refusal.message)[:200])
+        notice = Notice(
+            _NOTICE_KINDS.get(refusal.code, "game"), plain(refusal.message)[:LONGEST_NOTICE]
+        )
         if notice != table.notice:
             log.error("table %s: %s", name, notice.text, exc_info=refusal.__cause__)
+        is_own = isinstance(refusal, GameFault) and refusal.game == table.match.game
+        if is_own and is_about_match:
+            table = noting_failure(table, refusal.message, context.now)
         self._update(name, replace(table, notice=notice), context, force_publish)
-        served = self.served[name]
-        self.served[name] = served._replace(due=max(served.due, context.now + RETRY_SECONDS))
+        served, retry_at = self.served[name], context.now + RETRY_SECONDS
+        if context.now < sets_aside_at(table):
+            retry_at = min(retry_at, sets_aside_at(table))
+        self.served[name] = served._replace(due=max(served.due, retry_at))
+
+
+def _tick(table: Table, context: Context) -> Step:
+    is_given_up = context.now >= sets_aside_at(table)
+    return set_match_aside(table, context) if is_given_up else tick(table, context)
 
 
 def refused(request: Request, refusal: Refusal) -> Reply:

@@ -85,6 +85,7 @@ class TableMatch(Struct, frozen=True):
     choosing: the seat that is picking a colour, in `setup`.
     times: with a clock, what the mover had left before each move, for undo.
     organizer: the sender who runs this match as part of a `tournament`.
+    board_digest: of the board after `moves`, to tell whether a replay of them leads to it again.
     """
 
     phase: Phase
@@ -104,6 +105,7 @@ class TableMatch(Struct, frozen=True):
     tournament: str | None = None
     organizer: str | None = None
     pace_seconds: float | None = None
+    board_digest: int | None = None
 
     @property
     def is_running(self) -> bool:

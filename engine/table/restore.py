@@ -1,26 +1,42 @@
-"""Opening a table: new, or as it was stored."""
+"""Opening a table, new or as it was stored, and setting aside a match whose game has failed."""
+
+from collections.abc import Iterator
+from math import inf
 
 from msgspec.structs import replace
 
 from glowboard.engine.table import phases, seats
 from glowboard.engine.table.context import Context
-from glowboard.engine.table.game_adapter import GamePosition, set_up
+from glowboard.engine.table.game_adapter import Failure, GamePosition, set_up
 from glowboard.engine.table.match import MatchSetup, SavedTable, Seat, TableMatch
-from glowboard.engine.table.table import Contact, Table
-from glowboard.protocol.errors import Refusal
+from glowboard.engine.table.settings import stand_ins
+from glowboard.engine.table.table import Contact, Step, Table
+from glowboard.games.library import options_of
+from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.state import Notice, SeatNumber
+from glowboard.protocol.text import plain
+
+# How long people see the position at which a game failed, before its match is set aside.
+FAILURE_SECONDS = 2.0
+# A table keeps this many matches of one game aside. Past that it drops the shortest.
+MOST_SET_ASIDE = 20
+LONGEST_NOTICE = 200
 
 
 def open_table(saved: SavedTable | None, context: Context) -> Table:
     """A match whose game is gone is set aside, and comes back to an idle table when it returns."""
-    config = context.config
-    if saved is None:
-        unseated = Seat("", seats.DEFAULT_COLORS[0]), Seat("", seats.DEFAULT_COLORS[1])
-        match, _ = phases.waiting_match(config.match_setup, unseated, context)
-        saved = SavedTable(0, match, config.match_setup, config.match_setup)
-    setup = _usable_setup(saved, context)
+    configured, trouble = context.config.match_setup, context.config.game_fault
+    unseated = Seat("", seats.DEFAULT_COLORS[0]), Seat("", seats.DEFAULT_COLORS[1])
+    kept = saved.match_setup if saved and saved.configured_setup == configured else configured
+    setup, waiting, opening, faults = _first_that_starts(
+        kept, saved.match.seats if saved else unseated, context
+    )
+    if configured.game in faults:
+        # Noting the stand-in as configured makes the settings win again once the game is mended.
+        configured, trouble = setup, faults[configured.game]
+    saved = saved or SavedTable(0, waiting, setup, configured)
     stored = _renamed(saved.match, context)
-    set_aside, trouble = list(saved.set_aside), config.game_fault
+    set_aside = saved.set_aside
 
     # The first of these that can be rebuilt is the one that the table shows.
     candidates = [stored] if stored.is_running else [*reversed(set_aside), stored]
@@ -32,21 +48,21 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         except Refusal as refusal:
             if match.is_running:
                 trouble = f"Cannot resume {match.game}: {refusal.message}"
-                set_aside += [match] if match is stored else []
+                set_aside = _keeping(set_aside, match) if match is stored else set_aside
             continue
-        set_aside = [each for each in set_aside if each is not match]
+        set_aside = tuple(each for each in set_aside if each is not match)
         break
     else:
-        match, position = phases.waiting_match(setup, stored.seats, context)
+        match, position = waiting, opening
 
     table = Table(
         turn=saved.turn if match is stored else saved.turn + 1,
         match=match,
         match_setup=setup,
-        configured_setup=config.match_setup,
-        set_aside=tuple(set_aside),
+        configured_setup=configured,
+        set_aside=set_aside,
         position=position,
-        notice=Notice("game", trouble) if trouble else None,
+        notice=game_notice(trouble) if trouble else None,
         active_at=context.now,
         turn_at=context.now,
         contacts=(Contact(context.now), Contact(context.now)),
@@ -55,15 +71,70 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
     return phases.with_home_menu(table)
 
 
-def _usable_setup(saved: SavedTable, context: Context) -> MatchSetup:
-    setup = saved.match_setup
-    if saved.configured_setup != context.config.match_setup:
-        return context.config.match_setup
-    try:
-        set_up(context.library, setup.game, setup.options, setup.first)
-    except Refusal:
-        return context.config.match_setup
-    return setup
+def game_notice(text: str) -> Notice:
+    return Notice("game", plain(text)[:LONGEST_NOTICE])
+
+
+def noting_failure(table: Table, text: str, now: float) -> Table:
+    """The table's game cannot go on from its position. Any new position is free of that."""
+    failure = table.position.failure or Failure(text, now)
+    return replace(table, position=replace(table.position, failure=failure))
+
+
+def sets_aside_at(table: Table) -> float:
+    failure = table.position.failure
+    return failure.at + FAILURE_SECONDS if failure else inf
+
+
+def set_match_aside(table: Table, context: Context) -> Step:
+    """Keep the match whose game has failed, and go to the welcome with another game."""
+    match, failure = table.match, table.position.failure
+    setup, waiting, opening, _ = _first_that_starts(
+        table.match_setup, match.seats, context, avoided=match.game
+    )
+    table = replace(
+        table.on_next_turn(waiting, opening, context.now),
+        match_setup=setup,
+        configured_setup=setup
+        if match.game == table.configured_setup.game
+        else table.configured_setup,
+        set_aside=_keeping(table.set_aside, match) if match.is_running else table.set_aside,
+        notice=failure and game_notice(failure.text),
+    )
+    return Step(phases.with_home_menu(table))
+
+
+def _keeping(set_aside: tuple[TableMatch, ...], match: TableMatch) -> tuple[TableMatch, ...]:
+    alike = [each for each in set_aside if each.game == match.game]
+    if len(alike) >= MOST_SET_ASIDE:
+        shortest = min(alike, key=lambda each: (each.number, len(each.moves)))
+        set_aside = tuple(each for each in set_aside if each is not shortest)
+    return *set_aside, match
+
+
+def _first_that_starts(
+    wanted: MatchSetup, before: tuple[Seat, Seat], context: Context, avoided: str | None = None
+) -> tuple[MatchSetup, TableMatch, GamePosition, dict[str, str]]:
+    """A setup that works, its waiting match and position, and the faults met on the way."""
+    faults: dict[str, str] = {}
+    tried = []
+    for setup in _setups(wanted, context):
+        if setup.game != avoided and setup not in tried:
+            tried.append(setup)
+            try:
+                return setup, *phases.waiting_match(setup, before, context), faults
+            except Refusal as refusal:
+                if setup == context.config.match_setup:
+                    faults[setup.game] = refusal.message
+    raise UserError("; ".join(["no game can be played", *faults.values()]))
+
+
+def _setups(wanted: MatchSetup, context: Context) -> Iterator[MatchSetup]:
+    config = context.config
+    yield from (wanted, config.match_setup)
+    for game in stand_ins(context.library):
+        games = config.match_length(type(game))
+        yield replace(config.match_setup, game=game.id, options=options_of(game), games=games)
 
 
 def _is_outdated_offer(match: TableMatch, old: MatchSetup, new: MatchSetup) -> bool:
@@ -85,4 +156,8 @@ def _rebuild(match: TableMatch, context: Context) -> GamePosition:
     position, _ = set_up(context.library, match.game, match.options, match.first, match.moves)
     if match.phase == "playing" and position.result:
         raise Refusal("illegal_move", "its rules have changed")
+    has_begun = match.phase not in ("welcome", "setup")
+    if has_begun and match.board_digest not in (None, position.board_digest):
+        cause = "its moves now lead to another board, so it uses chance or has been changed"
+        raise Refusal("illegal_move", cause)
     return position

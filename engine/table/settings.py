@@ -1,5 +1,6 @@
 """The `[tables.NAME]` settings, and what they mean once the games are known."""
 
+from collections.abc import Iterator
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
@@ -65,9 +66,9 @@ def resolve_table(table: str, settings: TableSettings, library: Library) -> Tabl
     try:
         game = library.create(settings.game, settings.options)
     except Refusal as refusal:
-        if settings.game not in library.failures():
+        if refusal.code != "game_error" and not library.is_broken(settings.game):
             raise
-        game, game_fault = library.create(DEFAULT_GAME, {}), refusal.message
+        game, game_fault = next(stand_ins(library)), refusal.message
     has_computer = settings.opponent == "computer"
     opponent = SeatChoice("computer", level=settings.level) if has_computer else SeatChoice()
     match_setup = MatchSetup(
@@ -83,6 +84,16 @@ def resolve_table(table: str, settings: TableSettings, library: Library) -> Tabl
     if controls is None:
         controls = tuple(default_device_id(name, table) for name in DEFAULT_CONTROLS)
     return TableConfig(table, settings, frozenset(controls), match_setup, game_fault)
+
+
+def stand_ins(library: Library) -> Iterator[AnyGame]:
+    """Games for a table whose own has failed. A broken plug-in may have taken the default's id."""
+    for name in (DEFAULT_GAME, *library.names()):
+        try:
+            game = library.create(name, {})
+        except Refusal:
+            continue
+        yield game
 
 
 def _match_length(settings: TableSettings, game: type[AnyGame]) -> int:

@@ -117,7 +117,7 @@ class Table(Struct, frozen=True, kw_only=True):
         return replace(
             self,
             turn=self.turn + 1,
-            match=match,
+            match=replace(match, board_digest=position.board_digest),
             position=position,
             picked=(),
             cursor=0,

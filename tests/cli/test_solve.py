@@ -128,7 +128,7 @@ def test_the_settings_give_the_algorithm_the_game_files_and_the_solver_s_setting
     for command in (("solve", "faulty"), ("perft", "faulty", 2)):
         status, _, errors = glowboard(*command, "--config", config)
         assert status == 2
-        assert "faulty failed: RuntimeError('out of order')" in errors
+        assert "faulty failed: RuntimeError" in errors and "out of order" in errors
     config.write_text("[devices.ai.games.tictactoe]\nuci = 1")
     assert "devices.ai.games.tictactoe" in glowboard("solve", "tictactoe", "--config", config)[2]
 

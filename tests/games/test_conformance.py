@@ -102,7 +102,7 @@ FAULTS = [
     ),
     ({"move_text": lambda *_: "take"}, "two moves share the text 'take'"),
     ({"move_text": lambda _, move: f"take {move}"}, "not one short word"),
-    ({"move_text": lambda _, move: move}, "not one short word"),
+    ({"move_text": lambda _, move: move}, "must be a str"),
     ({"describe_move": lambda *_: None}, "no description"),
     (picking([("a1",), ("a1",)]), "the picks of 2 begin with all those of 1"),
     (picking([("a1", "b1"), ("a1",)]), "the picks of 1 begin with all those of 2"),

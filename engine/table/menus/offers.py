@@ -1,5 +1,6 @@
 """Which games, at which sizes, the Game menu offers."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
 from zlib import crc32
@@ -8,6 +9,7 @@ from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.taps import keys_cover
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library, describe, options_of
+from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Options
 
 
@@ -62,11 +64,17 @@ def _suits(offer: Offer, sender: str, context: Context) -> bool:
 def _all(context: Context) -> tuple[Offer, ...]:
     """Every preset, the configured game's first, and any custom options in the settings."""
     configured = context.config.match_setup
-    presets = _presets(context.library, configured.game)
+    library = context.library
+    presets = tuple(
+        each for each in _presets(library, configured.game) if library.is_available(each.game)
+    )
     wanted = offer_id(configured.game, configured.options)
     if any(each.id == wanted for each in presets):
         return presets
-    game = context.library.create(configured.game, configured.options)
+    try:
+        game = library.create(configured.game, configured.options)
+    except Refusal:
+        return presets
     return _offer(game, f"{game.title} (custom)"), *presets
 
 
@@ -76,7 +84,8 @@ def _presets(library: Library, first_game: str) -> tuple[Offer, ...]:
     for game in sorted(library.available(), key=lambda each: each.id != first_game):
         for preset in describe(game).presets:
             title = f"{preset.title} ({game.id})" if preset.title in offers else preset.title
-            offers[title] = _offer(library.create(game.id, preset.options), title)
+            with suppress(Refusal):
+                offers[title] = _offer(library.create(game.id, preset.options), title)
     return tuple(offers.values())
 
 

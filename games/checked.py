@@ -7,7 +7,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial, wraps
 from itertools import chain
-from typing import cast, Any, Concatenate, Literal, NamedTuple, ParamSpec, TypeVar
+from typing import Any, Literal, NamedTuple, TypeVar, cast
 from zlib import crc32
 
 import msgspec
@@ -165,7 +165,9 @@ class CheckedGame:
         outcome = self.game.outcome(position)
         if outcome is None:
             return None
-        if not (hasattr(outcome, "winner") and hasattr(outcome, "reason") and hasattr(outcome, "line")):
+        if not (
+            hasattr(outcome, "winner") and hasattr(outcome, "reason") and hasattr(outcome, "line")
+        ):
             raise BadAnswer(f"{_shown(outcome)} is not an Outcome or None")
         if outcome.winner not in (0, 1, None):
             raise BadAnswer(f"the winner is 0, 1 or None, not {_shown(outcome.winner)}")
@@ -387,7 +389,9 @@ def _texts(values: list[Any], what: str) -> list[str]:
     except (TypeError, ValueError):
         for value in values[:-1]:
             _texts([value], what)
-        raise BadAnswer(f"{what} must be a str that can be sent, not {_shown(values[-1])}") from None
+        raise BadAnswer(
+            f"{what} must be a str that can be sent, not {_shown(values[-1])}"
+        ) from None
     return values
 
 

@@ -14,7 +14,7 @@ from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.text import plain
 
 # A notice holds 200 characters, and the place must fit after the cause.
-LONGEST_CAUSE = 120
+LONGEST_CAUSE = 110
 _CALLERS = {str(Path(__file__).with_name(name)) for name in ("checked.py", "library.py")}
 
 

@@ -2,6 +2,7 @@ import pytest
 
 from glowboard.cli.main import main
 
+HOP = "from tests.support.games import Hop\n"
 BROKEN = """
 from glowboard.games.tictactoe import TicTacToe
 
@@ -18,6 +19,7 @@ def games(capsys, monkeypatch, tmp_path):
     (tmp_path / "twins.py").write_text(BROKEN)
     (tmp_path / "typo.py").write_text("import nothing_of_the_kind")
     (tmp_path / "settings.toml").write_text('game_files = ["twins.py", "typo.py"]')
+    monkeypatch.setenv("GLOWBOARD_DATA", str(tmp_path))
     monkeypatch.setenv("GLOWBOARD_CONFIG", str(tmp_path / "settings.toml"))
 
     def run(*arguments):
@@ -36,7 +38,7 @@ def test_it_lists_games_options_and_what_failed_to_load(games):
     at = lines.index("connect4 Connect Four")
     assert lines[at + 1 : at + 3] == ["width: 4 to 19, default 7", "height: 4 to 19, default 6"]
     assert "k: 3 to 19, optional" in lines
-    assert lines[-1].startswith("typo ") and "nothing_of_the_kind" in lines[-1]
+    assert any(line.startswith("typo ") and "nothing_of_the_kind" in line for line in lines)
     assert status == 0
 
 
@@ -73,3 +75,39 @@ def test_every_sampled_figure_is_labelled(games):
 def test_a_mistake_is_named(games, arguments, cause):
     status, text = games(*arguments.split())
     assert (status, cause in text) == (2, True)
+
+
+def test_a_file_is_checked_without_any_settings(games, tmp_path):
+    file = tmp_path / "alone.py"
+    file.write_text(f"{HOP}class Mine(Hop):\n    id = 'mine'\n    status = 'mine'")
+    status, text = games("--check", str(file))
+    assert (status, "mine passed" in text, "ExtendedGame" in text) == (0, True, True)
+    assert games("--check", "absent.py") == (2, "glowboard: there is no file absent.py\n")
+
+
+@pytest.mark.parametrize("name", ["nim", "reversi", "{}/typo.py"])
+def test_a_syntax_error_is_given_with_its_file_and_line(games, tmp_path, name):
+    game_id = "reversi" if name == "reversi" else "nim"
+    (tmp_path / "typo.py").write_text(f"class Nim(Game):\n    id = '{game_id}'\n    def start(:")
+    status, text = games("--check", name.format(tmp_path))
+    assert (status, "SyntaxError" in text, "(typo.py line 3)" in text) == (2, True, True)
+
+
+@pytest.mark.parametrize(
+    "command", ["games --check x", "games --analyse x", "perft x 2", "check-config"]
+)
+def test_no_command_hangs_with_a_game(games, tmp_path, capsys, command):
+    source = f"{HOP}class X(Hop):\n    id = 'x'\n    def play(*_): __import__('time').sleep(999)"
+    (tmp_path / "x.py").write_text(source)
+    (tmp_path / "settings.toml").write_text('game_files = ["x.py"]\ngame_seconds = 0.1')
+    assert main(command.split()) in (1, 2)
+    assert "it took more than 0.1 s (in play, x.py line 4)" in capsys.readouterr().err
+
+
+def test_check_config_finds_a_broken_file_and_an_unknown_game_in_the_menu(games, tmp_path, capsys):
+    settings = 'game_files = ["typo.py"]\n[tables.main]\nmenu_games = ["conect4"]'
+    (tmp_path / "settings.toml").write_text(settings)
+    assert main(["check-config"]) == 2
+    errors = capsys.readouterr().err
+    assert "(typo.py line 1)" in errors
+    assert "menu_games: there is no game 'conect4'" in errors and "connect4" in errors

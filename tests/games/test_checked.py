@@ -1,7 +1,7 @@
 """The gallery of broken games, at the engine's boundary and in the conformance kit."""
 
 import re
-from random import Random
+from itertools import count
 
 import pytest
 
@@ -16,6 +16,8 @@ from tests.support import broken_games as gallery
 from tests.support.broken_games import Sound, broken, giving
 from tests.support.games import Hop
 from tests.support.table import PlayedTable
+
+COUNTER = count()
 
 
 @pytest.fixture(autouse=True)
@@ -117,7 +119,7 @@ def test_a_plain_game_keeps_a_hook_s_name_for_itself_and_is_told():
     ("members", "report"),
     [
         ({"status": giving("two\nlines")}, "not one short line"),
-        ({"scores": lambda *_, rng=Random(0): (rng.randrange(99), 0)}, "changed the position"),
+        ({"scores": lambda *_: (next(COUNTER), 0)}, "changed the position"),
         ({"cells": giving([(0, "stone", -1)] * 3)}, "below 0"),
         ({"layout": Layout(absent=(0,))}, "absent"),
         ({"side_pieces": ("stone", "rock")}, "'rock' is not a key"),

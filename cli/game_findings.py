@@ -15,6 +15,7 @@ def check_games(settings: Settings) -> Iterator[Finding]:
     setups = [config.match_setup for config in settings.table_configs().values()]
     plug_ins, failures = library.plug_ins(), library.failures()
     named = {name for file in settings.game_files for name in library.ids_in(file)}
+    named.update(file.stem for file in settings.game_files if file.stem in failures)
     named.update(table.game for table in settings.tables.values() if table.game in plug_ins)
     disabled = DisabledGames(settings.data, seconds).faults
 

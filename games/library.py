@@ -136,6 +136,8 @@ class Library:
             failure = f"{path.name} failed to load: {fault.detail}"
             self._ids_by_file[path] = _ids_in_source(path) or [path.stem]
             self._failures |= dict.fromkeys(self._ids_by_file[path], failure)
+            if path.stem not in self._sources:
+                self._failures[path.stem] = failure
             self._file_failures.append(failure)
             return []
         self._ids_by_file[path] = [game.id for game in games]

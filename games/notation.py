@@ -40,10 +40,7 @@ def find_move(game: AnyGame, position: Any, text: str) -> Any:
 
 def replay(game: AnyGame, moves: Iterable[str]) -> Any:
     """The position after these move texts."""
-    rules = checked(game)
-    with rules.call:
-        position = rules.start()
+    position = game.start()
     for text in moves:
-        with rules.call:
-            position = rules.play(position, find_move(game, position, text))
+        position = game.play(position, find_move(game, position, text))
     return position

@@ -74,7 +74,7 @@ def _listing(library: Library, disabled: Mapping[str, str]) -> Iterator[str]:
             yield f"{'':{width}}  {name}: {_allowed(schema)}{_default(schema)}"
         if game.presets:
             yield f"{'':{width}}  on the menu: {', '.join(each.title for each in info.presets)}"
-    for name, failure in library.failures().items():
+    for failure, name in {text: name for name, text in library.failures().items()}.items():
         yield f"{name:{width}}{failure}"
 
 

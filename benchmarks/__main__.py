@@ -9,6 +9,7 @@ BENCHMARKS = (
     "latency",
     "footprint",
     "frames",
+    "controls",
     "web",
     "search",
     "levels",

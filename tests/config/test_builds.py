@@ -57,7 +57,7 @@ def test_every_build_loads_with_the_ai_the_web_and_enough_power(build):
 
 def test_the_pocket_build_plays_the_computer_with_no_choice_of_colour():
     config = load("pocket").table_configs()["main"]
-    assert config.match_setup.computers == (2,) and not config.settings.choose_colors
+    assert config.match_setup.players[1].kind == "computer" and not config.settings.choose_colors
 
 
 @pytest.mark.parametrize(

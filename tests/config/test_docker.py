@@ -1,14 +1,17 @@
 """docker-compose.yml without Docker: each service's own command runs as a local process."""
 
+import os
 import re
 import shutil
 import subprocess
 import tomllib
+from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
 import yaml
 
+from glowboard.cli.main import main
 from tests.support.fake_pi import FakePi
 from tests.support.install import on_loopback, private_web
 from tests.support.machine import ROOT, is_listening, program, wait_for
@@ -88,6 +91,24 @@ def test_compose_accepts_every_profile(project):
     assert yaml.safe_load(done.stdout)["services"].keys() == SERVICES.keys()
     passwords = [path.read_text().strip() for path in project.root.glob("deploy/*/logins/*")]
     assert passwords and not any(password in done.stdout for password in passwords)
+
+
+def test_the_set_up_gives_its_files_to_the_owner_of_the_project(tmp_path, monkeypatch):
+    """As root, whose files are then all but the project's folder."""
+    real, given = Path.stat, {}
+
+    def stat(path, **options):
+        facts = list(real(path, **options))
+        facts[4:6] = (1000, 100) if path == tmp_path else (0, 0)
+        return os.stat_result(facts)
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(Path, "stat", stat)
+    monkeypatch.setattr(os, "geteuid", lambda: 0)
+    monkeypatch.setattr(os, "chown", lambda path, *ids, **_: given.update({path: ids}))
+    assert main(["mosquitto", "init"]) == 0
+    assert given == dict.fromkeys(tmp_path.rglob("*"), (1000, 100))
+    assert ".:/project" in SERVICES["setup"]["volumes"]
 
 
 def test_the_image_gets_every_package_and_nothing_else():

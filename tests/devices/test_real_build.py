@@ -1,5 +1,6 @@
 """Real processes, a real broker and Adafruit's drivers, on a fake Pi."""
 
+import re
 import signal
 
 import pytest
@@ -30,6 +31,11 @@ def wait_lcd(pi, *lines):
     )
 
 
+def wait_menu(pi, title, item):
+    shown = re.compile(rf"{title} +1/\d+> {item} *")
+    wait_for(lambda: shown.fullmatch("".join(pi.lcd.lines())), f"the LCD to offer {item}")
+
+
 def test_from_a_bouncing_pin_to_the_led_bytes_and_the_memory_of_the_lcd(each_stack, tmp_path):
     stack, pi = each_stack, FakePi(tmp_path, lcd="pcf8574")
     stack.settings(CLASSIC)
@@ -40,7 +46,7 @@ def test_from_a_bouncing_pin_to_the_led_bytes_and_the_memory_of_the_lcd(each_sta
     client.wait_online("buttons")
     wait_lcd(pi, "No engine", "Waiting for it")
     stack.start_engine()
-    wait_lcd(pi, "Glowboard    1/5", "> Play")
+    wait_menu(pi, "Glowboard", "Play")
     pi.hold(OK, False)
 
     pushes = [OK, OK, OK, RIGHT, RIGHT, LEFT, OK]
@@ -55,7 +61,7 @@ def test_from_a_bouncing_pin_to_the_led_bytes_and_the_memory_of_the_lcd(each_sta
     assert green > 0 == red == blue
 
     pi.hold(OK)
-    wait_lcd(pi, "Menu         1/4", "> Resume")
+    wait_menu(pi, "Menu", "Resume")
     pi.hold(OK, False)
     assert [device.stop() for device in devices] == [0, 0, 0]
     sent = [each for each in client.heard("tables/main/input/buttons") if each["type"] == "press"]

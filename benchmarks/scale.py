@@ -4,9 +4,13 @@ Every table always has one input under way: the nine moves of a drawn game, then
 the next, which is sent but not counted. The echo is driven in the same way, turn about with the
 engine, and the engine is held against the echo's best rate at any number of tables. The store
 holds 100,000 finished games throughout.
+
+Before that, the engine's CPU time at 100 and 1,000 tables: to start, when idle, and when a guest of
+a gateway that lists every table comes or goes. `python -m benchmarks.scale upkeep` runs only this.
 """
 
 import json
+import sys
 import time
 from contextlib import closing
 from pathlib import Path
@@ -23,6 +27,7 @@ from tests.support.table import PlayedTable
 TABLE_COUNTS = (10, 100, 1000)
 STORED_GAMES = 100_000
 ROUNDS, INPUTS_A_ROUND = 3, 20_000
+UPKEEP_TABLE_COUNTS, IDLE_SECONDS, GUEST_CHANGES = (100, 1000), 4, 300
 SOAK_INPUTS = 200_000
 CYCLE = [json.dumps({"type": "move", "move": move}).encode() for move in DRAW] + [b"ok"]
 NEW_MATCH = b'{"type": "new_match", "games": 999}'
@@ -93,7 +98,46 @@ def soak(stack: Stack, driver: Driver, tables: int) -> None:
     print(f"MiB after each {INPUTS_A_ROUND:,} inputs:", *(f"{size:.1f}" for size in sizes))
 
 
+def upkeep(tables: int) -> dict[str, float]:
+    """The engine's CPU seconds for each kind of work."""
+    with scratch_stack() as stack:
+        stack.start_broker()
+        driver, names = Driver(stack.port), [f"t{number}" for number in range(tables)]
+        engine, _, _ = start_engine(stack, driver, tables)
+
+        def cpu_seconds() -> float:
+            return sum(engine.cpu_times()[:2])
+
+        def announce(guest: str) -> None:
+            presence = {"online": True, "tables": names, "guests": [guest]}
+            driver.send(b"glowboard/devices/web", json.dumps(presence).encode())
+            drive(driver, "glowboard", 1, [b'{"type": "sync"}'])
+
+        started = cpu_seconds()
+        announce("first")
+        announced = cpu_seconds()
+        time.sleep(IDLE_SECONDS)
+        idled = cpu_seconds()
+        for number in range(GUEST_CHANGES):
+            announce(f"guest{number}")
+        return {
+            "start": started,
+            "an idle second": (idled - announced) / IDLE_SECONDS,
+            "a guest's coming": (cpu_seconds() - idled) / GUEST_CHANGES,
+        }
+
+
+def compare_upkeep() -> None:
+    few, many = map(upkeep, UPKEEP_TABLE_COUNTS)
+    for what in few:
+        figures = f"{few[what] * 1000:.1f} ms at 100, {many[what] * 1000:.1f} ms at 1,000"
+        report(f"{what}: {figures}", f"{many[what] / few[what]:.1f}×" if few[what] else "")
+
+
 def main() -> None:
+    compare_upkeep()
+    if sys.argv[1:] == ["upkeep"]:
+        return
     with scratch_stack() as stack:
         stack.start_broker()
         store_games(stack.data)

@@ -27,7 +27,8 @@ def run(arguments: argparse.Namespace) -> int:
             database.copy_to(connection, target)
         except (sqlite3.OperationalError, OSError) as error:
             raise UserError(f"cannot write {target}: {database.cause_of(error)}") from None
-    print(f"Saved {target}. To restore it, stop the table, and copy it to {path}")
+    print(f"Saved {target}.")
+    print(f"To restore it: stop the table, delete any {path.name}-wal, and copy it to {path}")
     return 0
 
 

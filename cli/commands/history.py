@@ -24,7 +24,7 @@ from glowboard.engine.store.replay import Replayed
 from glowboard.protocol.cells import cell_names
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import ReplayStep, encode
-from glowboard.protocol.state import Cell, Result
+from glowboard.protocol.state import Board, Cell, Layout, Result
 from glowboard.protocol.text import plain
 
 PAGE_GAMES = 20
@@ -126,13 +126,14 @@ def _show(game: Replayed, console: Console) -> None:
     """At a terminal the arrow keys step through it. Anywhere else, it is printed at its end."""
     step = game.step()
     if not (console.is_terminal and sys.stdin.isatty()):
-        console.print(_picture(step, marks_seat=True), plain("  ".join(step.move_list)))
+        console.print(_picture(step))
+        console.print(plain("  ".join(step.move_list)))
         return
     keys = Text("← → a move   ↑ start   ↓ end   q quit", "dim")
     with Live(console=console, auto_refresh=False) as live, closing(_strides()) as strides:
         for stride in strides:
             step = game.step(max(0, step.ply + stride))
-            live.update(Group(_picture(step, marks_seat=console.no_color), keys), refresh=True)
+            live.update(Group(_picture(step), keys), refresh=True)
 
 
 def _strides() -> Generator[int, None, None]:
@@ -151,27 +152,33 @@ def _strides() -> Generator[int, None, None]:
         termios.tcsetattr(keyboard, termios.TCSADRAIN, before)
 
 
-def _picture(step: ReplayStep, marks_seat: bool) -> Text:
-    """With `marks_seat`, brackets tell seat 2's pieces from seat 1's, as colour otherwise does."""
+def _picture(step: ReplayStep) -> Text:
     summary, length = step.summary, len(step.moves)
     heading = f"{summary.title}, game {summary.number}, {_local(summary.finished_at)}"
     players = []
     for seat, name in enumerate(summary.names, start=1):
         side = seat != summary.first
-        points = f": {step.points[side]}" if step.points else ""
+        points = f": {step.points[seat - 1]}" if step.points else ""
         players.append(Text(plain(f"{name} ({step.sides[side]}){points}"), _SEAT_STYLES[seat]))
     notes = [f"Move {step.ply} of {length}", *step.move_list[: step.ply][-1:], step.game_status]
     if step.ply == length:
         notes += [_verdict(summary.result, summary.names), summary.result.text]
     lines = [Text(plain(heading), "bold"), Text(" v ").join(players), Text()]
-    lines += [*_board(step, marks_seat), Text(), Text(plain("   ".join(filter(None, notes))))]
+    lines += [*_board(step), Text(), Text(plain("   ".join(filter(None, notes))))]
     return Text("\n").join([*lines, Text()])
 
 
-def _board(step: ReplayStep, marks_seat: bool) -> Iterator[Text]:
+def _board(step: ReplayStep) -> Iterator[Text]:
     board = step.board
     names, (columns, rows) = cell_names(board.width, board.height), board.labels()
-    absent = board.layout.absent if board.layout else ()
+    one, two = (
+        {
+            _symbol(cell, step)
+            for cell in board.cells
+            if cell and cell.seat == seat and cell.count is None
+        }
+        for seat in (1, 2)
+    )
     mover = next(
         (each.seat for each in reversed(step.highlights) if each.kind == "last_move"), None
     )
@@ -184,8 +191,9 @@ def _board(step: ReplayStep, marks_seat: bool) -> Iterator[Text]:
         line = Text.assemble((f"{plain(label):>2} ", "dim"))
         for index in range(row * board.width, (row + 1) * board.width):
             cell = board.cells[index]
-            symbol = "" if index in absent else _symbol(cell, step)
-            if marks_seat and cell and cell.seat == 2:
+            symbol = _symbol(cell, step) if cell else _empty_symbol(board, index)
+            if cell and cell.seat == 2 and symbol in one & two:
+                # Colour alone may not be there to tell the sides apart.
                 symbol = f"({symbol})"
             style = _SEAT_STYLES[cell.seat] if cell else "dim"
             line.append(f"{symbol:^3}", f"{style} on grey30" if names[index] in marked else style)
@@ -193,7 +201,13 @@ def _board(step: ReplayStep, marks_seat: bool) -> Iterator[Text]:
     yield Text("   " + "".join(f"{plain(label):^3}" for label in columns), "dim")
 
 
-def _symbol(cell: Cell | None, step: ReplayStep) -> str:
-    if cell is None:
-        return "·"
+def _empty_symbol(board: Board, index: int) -> str:
+    """On a board of lines and boxes, only the corners are dots."""
+    layout, (row, column) = board.layout or Layout(), divmod(index, board.width)
+    has_lines = layout.thin_rows and layout.thin_columns
+    is_corner = row in layout.thin_rows and column in layout.thin_columns
+    return "·" if (is_corner if has_lines else index not in layout.absent) else ""
+
+
+def _symbol(cell: Cell, step: ReplayStep) -> str:
     return plain(step.pieces[cell.piece].symbol[:1]) if cell.count is None else str(cell.count)

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 
 TICK_SECONDS = 0.1
 UPKEEP_SECONDS = 0.5
+# How long a move may wait for a thread that answers a query. Python's default is ten times this.
+THREAD_SWITCH_SECONDS = 0.0005
 
 
 class Service:
@@ -68,6 +71,7 @@ class Service:
         self._changes = Changes()
 
     def run(self, running: Callable[[], bool]) -> None:
+        sys.setswitchinterval(THREAD_SWITCH_SECONDS)
         try:
             while running():
                 self._handle(self._link.poll(TICK_SECONDS))

@@ -22,10 +22,13 @@ class Replayed:
         self._move_list = tuple(reversed(written))
 
     def step(self, ply: int | None = None, export: bool = False) -> ReplayStep:
-        """With no `ply`, or one past the end, it is the last position."""
+        """With no `ply`, or one past the end, it is the last position. `points` go by seat."""
         stored, game, length = self.stored, self._end.game, len(self.stored.moves)
         ply = length if ply is None else min(ply, length)
         position = self._end.rewound(length - ply)
+        points = position.scores
+        if points and stored.first == 2:
+            points = points[1], points[0]
         summary = stored.summary(game.title)
         ending = self._end.result
         if ending and (ending.winner, ending.reason) == (
@@ -42,7 +45,7 @@ class Replayed:
             board=position.board,
             pieces=position.pieces,
             highlights=position.highlights,
-            points=position.scores,
+            points=points,
             game_status=position.status,
             export_format=game.export_format or None,
             export=self._export() if export and game.export_format else None,

@@ -11,6 +11,7 @@ from glowboard.engine.store.database import FILE_NAME
 from glowboard.protocol.state import TimeControl
 from tests.support.games import FIRST_WINS
 from tests.support.results import store_games
+from tests.support.terminal import DOWN, LEFT, RIGHT, UP, Terminal
 
 AWKWARD = "[bold]'; --:cat:"
 
@@ -56,6 +57,18 @@ def test_history_is_paged_and_filtered(run, data):
     assert [(each["number"], each["result"]["winner"]) for each in listed] == [(2, 2), (1, 2)]
     assert run("history", "--json", "--game", "chess") == "[]\n"
     assert f"Bo won   {AWKWARD} resigned" in run("history", 1)
+
+
+def test_arrow_keys_step_through_a_game_and_the_terminal_is_left_as_it_was(bare_stack, data):
+    with Terminal(bare_stack) as terminal:
+        mode, viewer = terminal.mode, terminal.start("history", 1)
+        terminal.wait_text("Move 4 of 4", "Bo won")
+        for keys, ply in [([LEFT, LEFT], 2), ([UP, LEFT], 0), ([RIGHT], 1), ([DOWN, RIGHT], 4)]:
+            terminal.type(*keys)
+            terminal.wait_text(f"Move {ply} of 4")
+            assert terminal.text.count(" · ") == 9 - ply
+        terminal.type("q")
+        assert (viewer.wait(), terminal.mode) == (0, mode)
 
 
 def test_export_adds_a_clock_only_where_there_was_one(run, data):

@@ -6,12 +6,15 @@ from contextlib import closing
 from datetime import date, timedelta
 
 import pytest
+from msgspec.structs import replace
 from openskill.models import PlackettLuce
 
 from glowboard.engine.store import database, history, locks, ranking, renames, tournaments
 from glowboard.engine.store.history import Selection
+from glowboard.engine.store.replay import Replayed
 from glowboard.engine.store.writer import Store
 from glowboard.engine.table.match import Seat
+from glowboard.games.library import Library
 from glowboard.protocol.state import Result, TimeControl
 from tests.support.results import finished, store_games
 
@@ -42,6 +45,16 @@ def test_a_game_keeps_its_clock_words_and_tournament(tmp_path):
     (game,) = games(tmp_path)
     assert (game.clock, game.by_side().clock, game.tournament) == (clock, clock, "cup")
     assert game.result == Result(1, "resigned", text="Ada Bo resigned")
+
+
+def test_a_replays_points_go_by_seat(tmp_path):
+    store_games(tmp_path, [("Ada", "Bo", 1)], game="reversi", moves=())
+    library, (stored,) = Library(), games(tmp_path)
+    game = library.create("reversi", {})
+    opening = game.move_text(next(iter(game.legal_moves(game.start()))))
+    for first, points in ((1, (4, 1)), (2, (1, 4))):
+        replayed = Replayed(library, replace(stored, first=first, moves=(opening,)))
+        assert (replayed.step(0).points, replayed.step(99).points) == ((2, 2), points)
 
 
 def test_one_person_is_one_player_and_never_the_computer(tmp_path):

@@ -13,7 +13,7 @@ from pathlib import Path
 from random import Random
 from typing import Any, NoReturn, TypeVar
 
-from glowboard.engine.service.disabled_games import DisabledGames
+from glowboard.engine.service.disabled_games import DisabledGames, Entry, faults_of
 from glowboard.engine.service.watchdog import Watchdog
 from glowboard.engine.table.game_adapter import set_up
 from glowboard.games.faults import GameFault
@@ -28,16 +28,16 @@ QUICK_GAMES, QUICK_MOVES = 3, 100
 
 
 class ChildDied(UserError):
-    """`faults` says why, by the id or the file of the game that did it."""
+    """`entries` says why, by the id or the file of the game that did it."""
 
-    def __init__(self, faults: Mapping[str, str]) -> None:
-        causes = [f"{name} failed: {fault}" for name, fault in faults.items()]
+    def __init__(self, entries: Mapping[str, Entry]) -> None:
+        causes = [f"{name} failed: {entry.fault}" for name, entry in entries.items()]
         super().__init__("; ".join(causes) or "a game ended the process")
-        self.faults = faults
+        self.entries = entries
 
 
 def in_child(
-    work: Callable[[Mapping[str, str]], Answer], seconds: float, adds_up: bool = False
+    work: Callable[[DisabledGames], Answer], seconds: float, adds_up: bool = False
 ) -> Answer:
     """Do `work` under the engine's watchdog. It is given the games that get disabled meanwhile."""
     with tempfile.TemporaryDirectory(prefix="glowboard-") as name:
@@ -58,32 +58,32 @@ def in_child(
             logging.disable(logging.ERROR)
             Watchdog(disabled, adds_up).blame_last_death(is_certain=True)
             logging.disable(logging.NOTSET)
-            raise ChildDied(disabled.faults) from None
+            raise ChildDied(disabled.entries) from None
     if error is not None:
         raise UserError(error)
     return answer  # type: ignore[no-any-return]
 
 
 def unsafe_to_load(
-    files: Sequence[Path], known: Mapping[str, str], seconds: float
-) -> dict[str, str]:
-    """Why each game or file that hangs or ends the process as it loads must not be loaded."""
-    faults = dict(known)
+    files: Sequence[Path], known: Mapping[str, Entry], seconds: float
+) -> dict[str, Entry]:
+    """The games and files that hang or end the process as they load. `known` ones are not tried."""
+    entries = dict(known)
 
-    def load(disabled: Mapping[str, str]) -> dict[str, str]:
+    def load(disabled: DisabledGames) -> dict[str, Entry]:
         _silence()
-        library = Library(files, disabled=faults)
+        library = Library(files, disabled=faults_of(entries))
         for name in library.plug_ins():
             library.is_available(name)
-        return dict(disabled)
+        return disabled.entries
 
     while True:
         try:
-            return faults | in_child(load, seconds)
+            return entries | in_child(load, seconds)
         except ChildDied as death:
-            if death.faults.keys() <= faults.keys():
+            if death.entries.keys() <= entries.keys():
                 raise
-            faults |= death.faults
+            entries |= death.entries
 
 
 def fault_in_play(
@@ -122,7 +122,7 @@ def _play_at_random(library: Library, game_id: str, options: Options, rng: Rando
 
 
 def _work_and_exit(
-    work: Callable[[Mapping[str, str]], Any], disabled: DisabledGames, adds_up: bool, parent: int
+    work: Callable[[DisabledGames], Any], disabled: DisabledGames, adds_up: bool, parent: int
 ) -> NoReturn:
     try:
         for number in (signal.SIGTERM, signal.SIGHUP):
@@ -132,7 +132,7 @@ def _work_and_exit(
         outcome: tuple[Any, str | None]
         try:
             with Watchdog(disabled, adds_up, is_stopping=lambda: os.getppid() != parent):
-                outcome = work(disabled.faults), None
+                outcome = work(disabled), None
         except (UserError, Refusal) as error:
             outcome = None, str(error)
         (disabled.folder / "answer").write_bytes(pickle.dumps(outcome))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
     from glowboard.cli.device_sections import DeviceSection
 
 # How long a plug-in may take over one move: less where other tables have to wait for it.
-GAME_SECONDS_ALONE, GAME_SECONDS_SHARED = 4.0, 1.0
+GAME_SECONDS_ALONE, GAME_SECONDS_SHARED = 4.0, 0.75
 
 
 class SettingsFile(Struct, frozen=True, kw_only=True):
@@ -51,6 +51,7 @@ class Settings:
     tables: dict[str, TableSettings]
     sections: dict[str, Any]
     game_seconds: float | None = None
+    starts_engine: bool = False
 
     @cached_property
     def devices(self) -> dict[str, "DeviceSection"]:
@@ -72,12 +73,16 @@ class Settings:
         if not has_plug_ins(files):
             return Library()
         from glowboard.cli.game_trial import unsafe_to_load
-        from glowboard.engine.service.disabled_games import DisabledGames
+        from glowboard.engine.service.disabled_games import DisabledGames, faults_of
 
         seconds = self.seconds_for_games()
-        entries = DisabledGames(self.data, seconds).entries if trusts_record else {}
-        known = {name: e.fault for name, e in entries.items() if e.at_load and not e.is_suspect}
-        return Library(files, disabled=unsafe_to_load(files, known, seconds))
+        record = DisabledGames(self.data, seconds)
+        entries = record.entries if trusts_record else {}
+        known = {name: each for name, each in entries.items() if each.at_load and not each.is_suspect}
+        unsafe = unsafe_to_load(files, known, seconds)
+        if self.starts_engine and unsafe != known:
+            record.update(unsafe)  # Otherwise the engine would wait for the same hang again.
+        return Library(files, disabled=faults_of(unsafe))
 
     def seconds_for_games(self, tables: int | None = None) -> float:
         is_shared = (tables or len(self.tables)) > 1
@@ -181,6 +186,7 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
         tables=file.tables or {DEFAULT_TABLE: TableSettings()},
         sections=file.devices,
         game_seconds=file.game_seconds,
+        starts_engine=getattr(arguments, "command", None) == "play",
     )
 
 

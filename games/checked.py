@@ -134,9 +134,9 @@ class CheckedGame:
     def moves(self, position: Any) -> tuple[dict[str, Any], dict[Picks, str]]:
         """The legal moves by their texts, and those texts by their picks."""
         legal = self.legal_moves(position)
-        moves = dict(zip(self.move_text(legal), legal, strict=False))
+        moves = dict(zip(self.move_text(legal), legal))  # noqa: B905 (`strict` costs time)
         paths = self.picks(position, moves.values()) if self.has_own_picks else zip(moves)
-        return moves, dict(zip(paths, moves, strict=False))
+        return moves, dict(zip(paths, moves))  # noqa: B905
 
     @_locating_faults
     def picks(self, position: Any, moves: Iterable[Any]) -> list[Picks]:

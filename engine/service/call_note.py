@@ -10,6 +10,7 @@ import os
 import re
 import signal
 from contextlib import suppress
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,6 +30,11 @@ class Death(NamedTuple):
     frames: list[Frame]
 
 
+@lru_cache(maxsize=64)
+def _line(call: Call | None) -> bytes:
+    return f"{json.dumps(call) if call else ''}\n".encode()
+
+
 class CallNote:
     """The file is made at the first call of a plug-in. Without it, the engine still works."""
 
@@ -41,7 +47,7 @@ class CallNote:
             if self._descriptor is None and call:
                 self._descriptor = self._open()
             if self._descriptor is not None:
-                os.pwrite(self._descriptor, f"{json.dumps(call) if call else ''}\n".encode(), 0)
+                os.pwrite(self._descriptor, _line(call), 0)
 
     def close(self) -> None:
         if self._descriptor is not None:

@@ -1,7 +1,7 @@
 """The games that hung or ended the engine, remembered so that it does not run them again."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from pathlib import Path
 
@@ -41,14 +41,16 @@ class DisabledGames:
             for name, entry in stored.items()
             if seconds <= entry.seconds and entry.files == _stamps(entry.files)
         }
-        self.faults = {name: e.fault for name, e in self.entries.items() if not e.is_suspect}
+        self.faults = faults_of(self.entries)
 
     def add(
         self, name: str, fault: str, files: Iterable[str], at_load: bool, is_suspect: bool = False
     ) -> None:
-        self.entries[name] = Entry(fault, _stamps(files), self.seconds, at_load, is_suspect)
-        if not is_suspect:
-            self.faults[name] = fault
+        self.update({name: Entry(fault, _stamps(files), self.seconds, at_load, is_suspect)})
+
+    def update(self, entries: Mapping[str, Entry]) -> None:
+        self.entries.update(entries)
+        self.faults.update(faults_of(entries))
         self._save()
 
     def remove(self, names: Iterable[str]) -> bool:
@@ -63,12 +65,17 @@ class DisabledGames:
         path = self.folder / FILE_NAME
         draft = path.with_suffix(".new")
         try:
+            self.folder.mkdir(parents=True, exist_ok=True)
             draft.write_bytes(msgspec.json.format(msgspec.json.encode(self.entries)))
             draft.replace(path)
         except (OSError, ValueError) as error:
             log.error("cannot write %s: %s", path, error)
             return False
         return True
+
+
+def faults_of(entries: Mapping[str, Entry]) -> dict[str, str]:
+    return {name: entry.fault for name, entry in entries.items() if not entry.is_suspect}
 
 
 def _stamps(files: Iterable[str]) -> dict[str, Stamp]:

@@ -1,6 +1,7 @@
 """The one place where the engine calls a game. Any call may raise `GameFault`."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any, NamedTuple
 
 from msgspec import Struct
@@ -13,6 +14,7 @@ from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.state import BACK, Board, Highlight, Options, Piece, Result, SeatNumber
 
 RECENT_MOVES = 6
+_FIRST = itemgetter(0)
 
 Picks = tuple[str, ...]
 
@@ -178,7 +180,7 @@ def _position_at(rules: CheckedGame, first: SeatNumber, ply: Ply) -> GamePositio
         result=result,
         moves=moves,
         paths=paths,
-        first_picks=_in_cursor_order(rules, [path[0] for path in paths]),
+        first_picks=_in_cursor_order(rules, map(_FIRST, paths)),
         board=board,
         pieces=rules.pieces(board),
         highlights=_highlights(rules, first, ply, result),
@@ -195,11 +197,11 @@ def _highlights(
 ) -> tuple[Highlight, ...]:
     # The newer move comes last, so that it is drawn on top.
     rgb = rules.constants.last_move_rgb
-    marks = [
-        Highlight(cell, "last_move", seat_of(side, first), rgb[side])
-        for side in (1 - ply.mover, ply.mover)
-        for cell in ply.latest[side]
-    ]
+    marks = []
+    for side in (1 - ply.mover, ply.mover):
+        seat = seat_of(side, first)
+        for cell in ply.latest[side]:
+            marks.append(Highlight(cell, "last_move", seat, rgb[side]))
     marks += rules.highlights(ply.position)
     if result:
         marks += [Highlight(cell, "win", result.winner) for cell in result.line]

@@ -6,10 +6,12 @@ import subprocess
 import sys
 import threading
 import time
+from argparse import Namespace
 
 import pytest
 
-from glowboard.cli.game_trial import fault_in_play, in_child, unsafe_to_load
+from glowboard.cli.game_trial import fault_in_play, in_child
+from glowboard.cli.settings import load_settings
 from glowboard.engine.service import watchdog
 from glowboard.engine.service.disabled_games import DisabledGames
 from glowboard.engine.table.game_adapter import set_up
@@ -72,10 +74,13 @@ def test_slow_moves_add_up():
 
 
 @pytest.mark.parametrize("fail", ["sleeps", "crashes"])
-def test_a_file_that_fails_as_it_loads_is_left_out(tmp_path, fail):
+def test_a_file_that_fails_as_play_loads_it_is_left_out_and_the_engine_is_told(tmp_path, fail):
     file = tmp_path / "mine.py"
     file.write_text(f"{IMPORTS}b.{fail}()\nclass Mine(b.Sound):\n    id = 'reversi'")
-    failures = Library([file], disabled=unsafe_to_load([file], {}, SECONDS)).failures()
+    (tmp_path / "my.toml").write_text(f'game_files = ["mine.py"]\ngame_seconds = {SECONDS}')
+    arguments = Namespace(command="play", config=str(tmp_path / "my.toml"), data=str(tmp_path))
+    failures = load_settings(arguments).library().failures()
+    assert list(DisabledGames(tmp_path).faults) == [str(file)]
     assert "mine.py failed to load" in failures["reversi"]
     assert failures["reversi"].endswith("(mine.py line 3)")
 

@@ -78,7 +78,9 @@ class Settings:
         seconds = self.seconds_for_games()
         record = DisabledGames(self.data, seconds)
         entries = record.entries if trusts_record else {}
-        known = {name: each for name, each in entries.items() if each.at_load and not each.is_suspect}
+        known = {
+            name: each for name, each in entries.items() if each.at_load and not each.is_suspect
+        }
         unsafe = unsafe_to_load(files, known, seconds)
         if self.starts_engine and unsafe != known:
             record.update(unsafe)  # Otherwise the engine would wait for the same hang again.

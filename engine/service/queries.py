@@ -146,7 +146,7 @@ class Queries:
     def _replay(self, stored: StoredGame, query: Replay) -> ReplayStep:
         game = stored.game
         if game not in self._files:
-            raise Refusal("unknown_game", f"the game '{game}' is not installed")
+            raise Refusal("unknown_game", f"the game '{game}' is not available")
         failure = Refusal("game_error", f"{game} hung or crashed while it was being replayed")
         if time.monotonic() < self._hung_at.get(game, -HUNG_GAME_SECONDS) + HUNG_GAME_SECONDS:
             raise failure

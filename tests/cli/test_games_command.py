@@ -111,3 +111,17 @@ def test_check_config_finds_a_broken_file_and_an_unknown_game_in_the_menu(games,
     errors = capsys.readouterr().err
     assert "(typo.py line 1)" in errors
     assert "menu_games: there is no game 'conect4'" in errors and "connect4" in errors
+
+
+def test_check_config_finds_a_game_of_chance(games, tmp_path, capsys):
+    cells = "def cells(self, at, rolls=itertools.count()): return [(0, str(next(rolls)))] * 4"
+    (tmp_path / "x.py").write_text(f"import itertools\n{HOP}class X(Hop):\n  id = 'x'\n  {cells}")
+    (tmp_path / "settings.toml").write_text('game_files = ["x.py"]')
+    assert main(["check-config"]) == 2
+    assert "x seems to use chance" in capsys.readouterr().err
+
+
+def test_check_config_lets_a_device_check_its_own_settings(games, tmp_path, capsys):
+    (tmp_path / "settings.toml").write_text("[devices.ai.games.tictactoe]\nuci = 1")
+    assert main(["check-config"]) == 2
+    assert "devices.ai.games.tictactoe" in capsys.readouterr().err

@@ -1,8 +1,6 @@
 """`glowboard doctor`."""
 
 import argparse
-import dataclasses
-import fcntl
 import os
 import sys
 from contextlib import suppress
@@ -16,12 +14,12 @@ from glowboard.cli.doctor import local
 from glowboard.cli.doctor.network import Network, background_devices
 from glowboard.cli.doctor.probe import BrokerProbe, Unreachable
 from glowboard.cli.doctor.report import Report
-from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags, load_settings
+from glowboard.cli.running_table import find_table
+from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags
+from glowboard.engine.store import locks
 from glowboard.protocol.announcer import HEARTBEAT_SECONDS
-from glowboard.protocol.broker import parse_url
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import Topics
-from glowboard.runtime.run_file import running_play
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +33,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings, embedded, guessed = _find_table(arguments)
+    settings, embedded, data_is_anothers = find_table(arguments)
     if arguments.test:
         _test(settings, arguments.test)
         return 0
@@ -45,6 +43,7 @@ def run(arguments: argparse.Namespace) -> int:
     report.add("Settings", local.check_settings(settings))
     if not embedded and sys.stdout.isatty():
         print(f"Listening for heartbeats, which come every {HEARTBEAT_SECONDS} s...", flush=True)
+    guessed = not settings.broker.urls and (data_is_anothers or _has_no_engine(settings.data))
     network = Network(settings, embedded, guessed)
     report.add("Broker", network.check_broker())
     report.add("Engine", network.check_engine())
@@ -55,44 +54,14 @@ def run(arguments: argparse.Namespace) -> int:
     return 1 if report.counts["fault"] else 0
 
 
-def _find_table(arguments: argparse.Namespace) -> tuple[Settings, bool, bool]:
-    """A running `play` fills in what was not given.
-
-    Also says whether the broker is embedded, and whether its address is only a guess.
-    """
-    settings = load_settings(arguments)
-    play = running_play(settings.data)
-    is_anothers = False
-    if play and settings.path and settings.path.resolve() != Path(play.config or "").resolve():
-        play, is_anothers = None, True
-    if play and play.config and not settings.path:
-        its_own = {"config": play.config, "data": str(settings.data)}
-        settings = load_settings(argparse.Namespace(**vars(arguments) | its_own))
-    named = arguments.broker or os.environ.get("GLOWBOARD_BROKER")
-    # The file's own address is kept where it is the same, since it may hold the login.
-    in_file = tuple(str(parse_url(url)) for url in settings.broker.urls)
-    if play and not named and play.brokers != in_file:
-        broker = replace(settings.broker, url=play.brokers)
-        return dataclasses.replace(settings, broker=broker), play.embedded, False
-    embedded = not settings.broker.urls
-    return settings, embedded, embedded and (is_anothers or _has_no_engine(settings.data))
-
-
 def _has_no_engine(data: Path) -> bool:
-    """An engine locks its data folder. Under sudo we may be looking at root's instead."""
-    if "SUDO_USER" in os.environ:
+    if "SUDO_USER" in os.environ:  # the default folder is then root's, which says nothing
         return False
-    try:
-        descriptor = os.open(data, os.O_RDONLY)
-    except OSError as error:
-        return isinstance(error, FileNotFoundError)
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_SH | fcntl.LOCK_NB)
-    except OSError:
-        return False
-    finally:
-        os.close(descriptor)
-    return True
+    if not os.path.isdir(data):  # noqa: PTH112 (`Path.is_dir` raises where it may not look)
+        return True
+    with suppress(UserError), locks.without_engine(data) as has_none:
+        return has_none
+    return False
 
 
 def _test(settings: Settings, name: str) -> None:

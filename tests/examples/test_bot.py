@@ -41,7 +41,7 @@ def test_it_says_so_when_there_is_no_broker(bare_stack):
 
 
 def test_the_guide_quotes_the_bot_as_it_is():
-    guide = (ROOT / "docs" / "write-a-bot.md").read_text()
+    guide = (ROOT / "docs" / "mqtt-bot.md").read_text()
     quotes = re.findall(r"```python\n(.*?)```", guide, re.DOTALL)
     lines = [line.strip() for quote in quotes for line in quote.splitlines()]
     assert len(lines) > 10

@@ -1,0 +1,110 @@
+"""One file as a player at a table. It tells its author of mistakes, and reloads when saved."""
+
+import logging
+import time
+from contextlib import closing
+from pathlib import Path
+
+from glowboard.bots.player import Player
+from glowboard.bots.process import BotProcess
+from glowboard.bots.runner import Chosen, Setup
+from glowboard.devices import Session
+from glowboard.protocol.broker import ANSWER_SECONDS
+from glowboard.protocol.connection import Message
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.inputs import Move, Resign
+from glowboard.protocol.messages import Reply, decode
+from glowboard.protocol.state import State
+
+log = logging.getLogger(__name__)
+
+_POLL_SECONDS = 0.25
+# The turn ended, or play paused, while the move was on its way.
+_HARMLESS_ERRORS = ("stale_turn", "wrong_phase")
+
+
+class FileBot:
+    def __init__(self, path: Path, name: str, setup: Setup, session: Session) -> None:
+        self._path, self._name, self._session = path, name, session
+        self._saved = _version_of(path)
+        self._process = BotProcess(setup, session.wake)
+        self._player = Player(self._process, session.id)
+        self._is_reloading = False
+        self._was_online: bool | None = None
+        self._online_by = time.monotonic() + ANSWER_SECONDS
+        self._last_said: tuple[int, str] | None = None
+        session.listen(session.topics.reply(session.table, session.id), self._on_reply)
+
+    def run(self) -> None:
+        session = self._session
+        with closing(self._process):
+            self._load()
+            session.announce(name=self._name, games=self._process.games)
+            while session.wait(max(0, min(_POLL_SECONDS, self._player.due - time.monotonic()))):
+                self._step(time.monotonic())
+
+    def _load(self) -> None:
+        while self._session.running and not self._process.prepare(time.monotonic()):
+            time.sleep(0.02)
+        if fault := self._process.load_fault:
+            raise UserError(fault.words(self._name))
+
+    def _step(self, now: float) -> None:
+        view = self._session.view()
+        if view.live and not self._was_online:
+            self._was_online = True
+            log.info("%s is online: choose it under Opponent. Ctrl-C stops it", self._name)
+        elif self._was_online is None and view.trouble == "engine" and now > self._online_by:
+            self._was_online = False
+            log.warning("no engine serves the table '%s'. Waiting for one", self._session.table)
+        if view.state is None or not self._is_in_mid_game(view.state):
+            self._reload_if_saved()
+        if self._is_reloading and self._process.prepare(now):
+            self._is_reloading, fault = False, self._process.load_fault
+            log.info("%s", fault.words(self._name) if fault else f"{self._path} is reloaded")
+        if view.state:
+            self._play(view.state, now)
+
+    def _play(self, state: State, now: float) -> None:
+        answer = self._player.step(state, now)
+        if place := self._player.stopped_at:
+            self._player.stopped_at = ""
+            self._say(f"{self._name} was still thinking when its turn ended ({place})")
+        if isinstance(answer, Chosen):
+            self._session.send(Move(answer.move, turn=state.turn))
+        elif answer:
+            self._say(f"{answer.words(self._name)}, so it resigns")
+            self._session.send(Resign(state.to_move, turn=state.turn))
+
+    def _is_in_mid_game(self, state: State) -> bool:
+        """Whether the bot has moved in a game that is still going on."""
+        seats = [player.seat for player in state.players if player.device == self._session.id]
+        has_begun = state.match.first in seats
+        return bool(seats and state.to_move) and len(state.moves) > (0 if has_begun else 1)
+
+    def _reload_if_saved(self) -> None:
+        # Some editors remove the file for a moment as they save it.
+        if (saved := _version_of(self._path)) not in (None, self._saved):
+            self._saved, self._is_reloading = saved, True
+            self._player.end_turn()
+            self._process.reload()
+
+    def _on_reply(self, message: Message) -> None:
+        reply = decode(message.payload, Reply)
+        if reply and not reply.ok and reply.error not in _HARMLESS_ERRORS:
+            self._say(f"the engine refused {self._name}: {reply.message}")
+
+    def _say(self, words: str) -> None:
+        """Once a turn, though what caused it is sent again and again."""
+        state = self._session.view().state
+        if (said := (state.turn if state else 0, words)) != self._last_said:
+            self._last_said = said
+            log.warning("%s", words)
+
+
+def _version_of(path: Path) -> tuple[int, int] | None:
+    try:
+        status = path.stat()
+    except OSError:
+        return None
+    return status.st_mtime_ns, status.st_size

@@ -1,0 +1,268 @@
+"""Playing a tournament's games at an engine's tables.
+
+The organizer is one device. The bots that it runs are its guests, so a move reaches the broker
+once, however many entrants there are. Each entrant plays one game at a time.
+"""
+
+import time
+from collections import deque
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import inf
+
+from msgspec.structs import replace
+
+from glowboard.bots.player import WATCHED_PAUSE_SECONDS, Player
+from glowboard.bots.process import BotProcess
+from glowboard.bots.round_robin import Pairing, Played
+from glowboard.bots.runner import Chosen, Mistake, Setup
+from glowboard.bots.tournament import Tournament
+from glowboard.devices import Session, View
+from glowboard.protocol.broker import ANSWER_SECONDS
+from glowboard.protocol.connection import Message
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.inputs import Move, NewMatch, NewPlayer, Pick, Press, Resign
+from glowboard.protocol.messages import Reply, decode
+from glowboard.protocol.roster import Roster
+from glowboard.protocol.state import SeatNumber, State, TimeControl
+from glowboard.protocol.text import name_key
+from glowboard.protocol.topics import ANY
+
+RESULT_SECONDS = 3.0
+OUTAGE_SECONDS = 30.0
+_POLL_SECONDS = 0.1
+_RESEND_SECONDS = 1.0
+# What was refused is either out of date, or will be sent again.
+_PASSING_ERRORS = ("stale_turn", "wrong_phase", "rate_limited")
+# The menu's Stop and then its Yes, by their ids.
+_STOP_THE_MATCH = (Press("menu"), Pick("stop"), Pick("new_match"))
+
+
+@dataclass
+class _Game:
+    """Its `new_match` is sent for `asked_turn`, so that a repeat cannot begin it twice."""
+
+    pairing: Pairing
+    asked_turn: int | None = None
+    ask_at: float = 0.0
+    has_begun: bool = False
+
+
+class Organizer:
+    """`setup` is what the entrants' processes have in common.
+
+    At a `shared` table, people may be playing or watching: it is not taken from them, and it is
+    told the standings. `watched` also keeps a pace that they can follow.
+    """
+
+    def __init__(
+        self, tournament: Tournament, setup: Setup, session: Session, shared: bool, watched: bool
+    ) -> None:
+        self._tournament, self._session = tournament, session
+        self._shared, self._watched = shared, watched
+        self._players: dict[str, Player] = {}
+        self._guests: dict[str, str] = {}
+        self._senders: dict[str, str] = {}
+        for number, (name, file, level) in enumerate(tournament.entrants, start=1):
+            if file or level:
+                own = replace(setup, file=str(file) if file else None, level=level or "best")
+                self._guests[name] = f"bot{number}"
+                self._senders[name] = f"{session.id}/bot{number}"
+                self._players[name] = Player(BotProcess(own, session.wake), self._senders[name])
+        self._games: dict[str, _Game] = {}
+        self._free_at = 0.0
+        self._roster = Roster(time.monotonic())
+        # The session's thread fills these. Every state is kept, since a result may be brief.
+        self._views: deque[tuple[str, View]] = deque()
+        self._messages: deque[Message] = deque()
+        session.watch(self._on_view)
+        for table in session.tables:
+            session.listen(session.topics.reply(table, session.id), self._messages.append)
+        if any(each.is_online for each in tournament.entrants):
+            session.listen(session.topics.device(ANY), self._messages.append)
+        session.announce(guests=tuple(self._guests.values()))
+
+    def run(self, on_step: Callable[[], object]) -> None:
+        """Until every game is played, or the session is stopped."""
+        try:
+            self._await_tables(on_step)
+            self._announce_standings()
+            served_at = now = time.monotonic()
+            while self._tournament.left or self._games or now < self._free_at:
+                due = min([player.due for player in self._players.values()], default=inf)
+                if not self._session.wait(max(0, min(_POLL_SECONDS, due - now))):
+                    return
+                now = time.monotonic()
+                self._step(now)
+                on_step()
+                if self._is_served():
+                    served_at = now
+                elif now > served_at + OUTAGE_SECONDS:
+                    raise self._no_engine()
+        finally:
+            self._abandon_games()
+            for player in self._players.values():
+                player.process.close()
+
+    def _await_tables(self, on_step: Callable[[], object]) -> None:
+        session = self._session
+        deadline = time.monotonic() + (ANSWER_SECONDS if self._shared else OUTAGE_SECONDS)
+        while session.wait(_POLL_SECONDS):
+            on_step()
+            self._read_messages(now := time.monotonic())
+            missing = self._find_online_bots()
+            if self._is_served() and not missing:
+                return
+            if now > deadline:
+                raise self._not_online(missing[0]) if self._is_served() else self._no_engine()
+
+    def _find_online_bots(self) -> list[str]:
+        """Note the device of each online entrant, and return the names that have none."""
+        names = [each.name for each in self._tournament.entrants if each.name not in self._senders]
+        for device, called in self._bots_online().items():
+            for name in names:
+                if name_key(name) in (name_key(called), name_key(device)):
+                    self._senders[name] = device
+        return [name for name in names if name not in self._senders]
+
+    def _bots_online(self) -> dict[str, str]:
+        """The name of each device that offers the game here."""
+        return {
+            device: presence.name or device
+            for device, presence in self._roster.serving(self._session.table)
+            if presence.role == "ai" and self._tournament.rules.game in presence.games
+        }
+
+    def _step(self, now: float) -> None:
+        self._read_messages(now)
+        while self._views:
+            table, view = self._views.popleft()
+            if view.state and (game := self._games.get(table)):
+                self._follow(table, game, view.state, now)
+        for table in self._session.tables:
+            if table not in self._games and now >= self._free_at and (pairing := self._take_next()):
+                self._games[table] = _Game(pairing)
+            game, view = self._games.get(table), self._session.view(table)
+            if game and view.state and game.has_begun:
+                self._play(table, game, view.state, now)
+            elif game and view.live and not self._views:
+                self._begin(table, game, view.live, now)
+
+    def _take_next(self) -> Pairing | None:
+        busy = {name for game in self._games.values() for name in game.pairing}
+        left = self._tournament.left
+        return next((left.pop(at) for at, each in enumerate(left) if busy.isdisjoint(each)), None)
+
+    def _begin(self, table: str, game: _Game, state: State, now: float) -> None:
+        if self._is_of(game, state):
+            return  # it has just begun, and `_follow` is about to hear of it
+        if state.phase in ("playing", "game_over") and not state.match.tournament:
+            raise UserError(f"a match is being played at the table '{table}': end it first")
+        loaded = [player.process.prepare(now) for _, player in self._local_players(game)]
+        if not all(loaded) or (now < game.ask_at and game.asked_turn == state.turn):
+            return
+        game.asked_turn, game.ask_at = state.turn, now + _RESEND_SECONDS
+        rules = self._tournament.rules
+        # At any other level, the engine would add that level to the name.
+        one, two = (
+            NewPlayer(name, kind="computer", level="best", device=self._senders[name])
+            for name in game.pairing
+        )
+        request = NewMatch(
+            game=rules.game,
+            options=rules.options,
+            games=1,
+            first=1,
+            players=(one, two),
+            clock=TimeControl(move_seconds=rules.move_seconds),
+            tournament=self._tournament.label,
+            pace_seconds=WATCHED_PAUSE_SECONDS if self._watched else 0,
+            turn=state.turn,
+        )
+        self._session.send(request, table)
+
+    def _follow(self, table: str, game: _Game, state: State, now: float) -> None:
+        if not self._is_of(game, state):
+            if game.has_begun:
+                why = f": {state.notice.text}" if state.notice else ""
+                raise UserError(f"the game at the table '{table}' was stopped{why}")
+            return
+        game.has_begun = True
+        if (result := state.result) is None:
+            return
+        for _, player in self._local_players(game):
+            player.end_turn()
+            if result.reason == "time" and player.stopped_at:
+                result = replace(result, text=f"{result.text} ({player.stopped_at})")
+            player.stopped_at = ""
+        del self._games[table]
+        self._tournament.played.append(Played(game.pairing, result))
+        self._announce_standings()
+        if self._watched:
+            self._free_at = now + RESULT_SECONDS
+
+    def _play(self, table: str, game: _Game, state: State, now: float) -> None:
+        for seat, player in self._local_players(game):
+            name, answer = game.pairing[seat - 1], player.step(state, now)
+            if isinstance(answer, Chosen):
+                move = Move(answer.move, turn=state.turn, guest=self._guests[name])
+                self._session.send(move, table)
+            elif isinstance(answer, Mistake):
+                self._session.send(Resign(seat, answer.words(name), turn=state.turn), table)
+
+    def _abandon_games(self) -> None:
+        """Left alone, a game would be lost on time by whoever was to move."""
+        for table, game in self._games.items():
+            state = self._session.view(table).state
+            if state is None:
+                continue
+            is_on_its_way = state.turn == game.asked_turn
+            if is_on_its_way or (self._is_of(game, state) and state.result is None):
+                for step in _STOP_THE_MATCH:
+                    self._session.send(step, table)
+
+    def _is_of(self, game: _Game, state: State) -> bool:
+        return (
+            game.asked_turn is not None
+            and state.turn > game.asked_turn
+            and state.match.tournament == self._tournament.label
+            and [each.device for each in state.players] == [self._senders[n] for n in game.pairing]
+        )
+
+    def _local_players(self, game: _Game) -> list[tuple[SeatNumber, Player]]:
+        seated: dict[SeatNumber, str] = {1: game.pairing[0], 2: game.pairing[1]}
+        return [(seat, self._players[n]) for seat, n in seated.items() if n in self._players]
+
+    def _on_view(self, table: str, view: View) -> None:
+        self._views.append((table, view))
+        self._session.wake()
+
+    def _read_messages(self, now: float) -> None:
+        while self._messages:
+            message = self._messages.popleft()
+            route = self._session.topics.route(message.topic)
+            if route.kind == "device":
+                self._roster.hear(route.id, message.payload, now)
+                continue
+            reply = decode(message.payload, Reply)
+            if reply and not reply.ok and reply.error not in _PASSING_ERRORS:
+                if (game := self._games.get(route.table)) and not game.has_begun:
+                    del self._games[route.table]
+                raise UserError(f"the table '{route.table}' refused: {reply.message}")
+
+    def _announce_standings(self) -> None:
+        if self._shared:
+            self._session.announce(standings=tuple(self._tournament.standings()))
+
+    def _is_served(self) -> bool:
+        return all(self._session.view(table).live for table in self._session.tables)
+
+    def _no_engine(self) -> UserError:
+        session = self._session
+        where = f"the table '{session.table}' at {session.link.address}"
+        return UserError(f"no engine serves {where}. Start one with 'glowboard play'")
+
+    def _not_online(self, name: str) -> UserError:
+        others = ", ".join(self._bots_online().values()) or "none"
+        game = self._tournament.rules.game
+        return UserError(f"no bot called '{name}' is online for {game}. Online are: {others}")

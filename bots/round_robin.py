@@ -1,0 +1,47 @@
+"""Which games a tournament has, which are left, and who has scored against whom."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from glowboard.protocol.state import Result
+
+Pairing = tuple[str, str]  # the first of these names begins
+
+
+class Played(NamedTuple):
+    """A finished game. The first name had seat 1, and began."""
+
+    names: Pairing
+    result: Result
+
+
+def pairings(names: Sequence[str], games: int) -> list[Pairing]:
+    """Everyone meets everyone `games` times, in rounds, and the two take turns to begin."""
+    pairs = sorted(combinations(range(len(names)), 2), key=lambda pair: sum(pair) % len(names))
+    return [
+        (names[one], names[two]) if (number + one + two) % 2 else (names[two], names[one])
+        for number in range(games)
+        for one, two in pairs
+    ]
+
+
+def remaining(planned: Iterable[Pairing], played: Iterable[Played]) -> list[Pairing]:
+    done = Counter(each.names for each in played)
+    left = []
+    for pairing in planned:
+        done[pairing] -= 1
+        if done[pairing] < 0:
+            left.append(pairing)
+    return left
+
+
+def cross_table(played: Iterable[Played]) -> dict[Pairing, float]:
+    """The points that the first name of each key took from the second."""
+    points: dict[Pairing, float] = {}
+    for (one, two), result in played:
+        share = {1: 1.0, None: 0.5, 2: 0.0}[result.winner]
+        points[one, two] = points.get((one, two), 0) + share
+        points[two, one] = points.get((two, one), 0) + 1 - share
+    return points

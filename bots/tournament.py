@@ -1,0 +1,71 @@
+"""A tournament's rules and results, and finding again one that was interrupted."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import NamedTuple
+
+from glowboard.bots.entrants import Entrant
+from glowboard.bots.round_robin import Pairing, Played, pairings, remaining
+from glowboard.engine.store import tournaments
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.messages import Standing, encode
+from glowboard.protocol.state import Options
+from glowboard.protocol.text import name_key
+
+
+class Rules(NamedTuple):
+    """`games` is for each pair of entrants."""
+
+    game: str
+    options: Options
+    games: int
+    move_seconds: float
+
+
+@dataclass
+class Tournament:
+    """`label` marks its games in the history. `left` and `played` change as it goes on."""
+
+    label: str
+    rules: Rules
+    entrants: Sequence[Entrant]
+    played: list[Played]
+    left: list[Pairing]
+
+    @property
+    def length(self) -> int:
+        return self.rules.games * len(self.entrants) * (len(self.entrants) - 1) // 2
+
+    def standings(self) -> list[Standing]:
+        results = [(*each.names, each.result.winner) for each in self.played]
+        return tournaments.standings(results, [each.name for each in self.entrants])
+
+
+def open_tournament(
+    rules: Rules, entrants: Sequence[Entrant], data: Path, label: str | None = None
+) -> Tournament:
+    """The one with this label. Without one: the unfinished one of these very bots, or a new one."""
+    if label:
+        return _stored(label, rules, entrants, data)
+    entrants = sorted(entrants, key=lambda each: each.name)
+    bots = [(each.name, each.file and each.file.read_bytes()) for each in entrants]
+    digest = hashlib.sha256(encode([rules, bots])).hexdigest()[:6]
+    labels = (f"{rules.game[:40]}-{digest}-{number}" for number in count(1))
+    return next(each for label in labels if (each := _stored(label, rules, entrants, data)).left)
+
+
+def _stored(label: str, rules: Rules, entrants: Sequence[Entrant], data: Path) -> Tournament:
+    # The store keeps the spelling that a player first had.
+    names = {name_key(each.name): each.name for each in entrants}
+    played = []
+    for game in tournaments.games_of(data, label):
+        if (game.game, game.options) != (rules.game, rules.options):
+            raise UserError(f"the tournament '{label}' is of another game: give another --name")
+        one, two = (names.get(name_key(name)) for name in game.names)
+        if one and two:
+            played.append(Played((one, two), game.result))
+    planned = pairings(sorted(names.values()), rules.games)
+    return Tournament(label, rules, entrants, played, remaining(planned, played))

@@ -1,0 +1,46 @@
+"""`glowboard bot`."""
+
+import argparse
+import re
+
+from anyascii import anyascii
+
+from glowboard.bots.entrants import file_entrant
+from glowboard.bots.file_bot import FileBot
+from glowboard.bots.runner import Setup
+from glowboard.cli import bot_flags
+from glowboard.cli.running_table import find_table
+from glowboard.devices import Session
+from glowboard.protocol.topics import default_device_id
+from glowboard.runtime.process import on_stop
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a Python file with choose(game, position)")
+    parser.add_argument(
+        "--game",
+        action="append",
+        default=[],
+        metavar="ID",
+        help="a game that it plays; repeat it for several (default: all)",
+    )
+    bot_flags.add_to(parser, default_id="bot-NAME")
+
+
+def run(arguments: argparse.Namespace) -> int:
+    settings = find_table(arguments).settings
+    name, path, _ = file_entrant(arguments.file)
+    assert path
+    table = arguments.table or next(iter(settings.tables))
+    spelt = re.sub(r"[^\w-]", "-", anyascii(name))
+    device = arguments.id or default_device_id(f"bot-{spelt}", table)[-64:]
+    setup = Setup(
+        file=str(path),
+        games=tuple(arguments.game),
+        game_files=tuple(map(str, settings.game_files)),
+        memory_mib=arguments.memory,
+    )
+    with Session(settings.broker, device, "ai", [table], settings.data) as session:
+        on_stop(session.stop)
+        FileBot(path, name, setup, session).run()
+    return 0

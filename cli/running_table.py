@@ -1,0 +1,39 @@
+"""Finding the table that is running on this machine, for commands that join or examine it."""
+
+import argparse
+import dataclasses
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from glowboard.cli.settings import Settings, load_settings
+from glowboard.protocol.broker import parse_url
+from glowboard.runtime.run_file import running_play
+
+
+class RunningTable(NamedTuple):
+    """`data_is_anothers` if the `play` that uses the data folder has another settings file."""
+
+    settings: Settings
+    embedded: bool
+    data_is_anothers: bool = False
+
+
+def find_table(arguments: argparse.Namespace) -> RunningTable:
+    """A running `play` fills in what was not given."""
+    settings = load_settings(arguments)
+    play = running_play(settings.data)
+    if play and settings.path and settings.path.resolve() != Path(play.config or "").resolve():
+        return RunningTable(settings, not settings.broker.urls, data_is_anothers=True)
+    if play and play.config and not settings.path:
+        its_own = {"config": play.config, "data": str(settings.data)}
+        settings = load_settings(argparse.Namespace(**vars(arguments) | its_own))
+    named = arguments.broker or os.environ.get("GLOWBOARD_BROKER")
+    # The file's own address is kept where it is the same, since it may hold the login.
+    in_file = tuple(str(parse_url(url)) for url in settings.broker.urls)
+    if play and not named and play.brokers != in_file:
+        broker = replace(settings.broker, url=play.brokers)
+        return RunningTable(dataclasses.replace(settings, broker=broker), play.embedded)
+    return RunningTable(settings, not settings.broker.urls)

@@ -1,0 +1,109 @@
+"""`glowboard bot` and `glowboard tournament`, with every part real."""
+
+import json
+import signal
+
+import psutil
+import pytest
+
+from glowboard.engine.store import history, tournaments
+from tests.support.machine import ROOT, wait_for
+from tests.support.processes import has_ended
+
+LUCKY = ROOT / "examples" / "bots" / "lucky.py"
+FIRST_MOVE = "def choose(game, position):\n    return game.legal_moves(position)[0]\n"
+# It waits in its second game, until the test lets it go on.
+WAITER = """\
+import pathlib, time
+games = 0
+def choose(game, position):
+    global games
+    games += sum(map(bool, game.cells(position))) < 2
+    while games == 2 and not pathlib.Path("go").exists():
+        pathlib.Path("waiting").touch()
+        time.sleep(0.01)
+    return game.legal_moves(position)[0]
+"""
+
+
+def save(stack, name, text):
+    (stack.folder / name).write_text(text)
+    return name
+
+
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGKILL])
+def test_a_tournament_that_is_stopped_leaves_no_process_and_is_resumed(bare_stack, how):
+    stack = bare_stack
+    files = save(stack, "waiter.py", WAITER), save(stack, "typo.py", "def choose(:")
+    command = "tournament", *files, "computer:easy", "--move-seconds", 60, "--json"
+    first = stack.start(*command)
+    wait_for((stack.folder / "waiting").exists, "the second game")
+    started = psutil.Process(first.pid).children(recursive=True)
+    assert first.stop(how) == (130 if how == signal.SIGINT else -how)
+    assert ("Run the same command" in first.output) == (how == signal.SIGINT)
+    wait_for(lambda: all(map(has_ended, started)), "its processes to end")
+
+    (stack.folder / "go").touch()
+    done = stack.run(*command)
+    assert "6 games of Tic-tac-toe, " in done.stderr and "already played" in done.stderr
+    assert "4 × typo has a syntax error" in done.stderr
+    *others, last = standings = json.loads(done.stdout)
+    assert list(last) == ["name", "points", "wins", "draws", "losses", "rating"]
+    assert (last["name"], last["losses"]) == ("typo", 4)
+    assert {each["name"] for each in others} == {"waiter", "Computer (easy)"}
+    games = list(history.finished_games(stack.data))
+    assert len({each.names for each in games}) == len(games) == 6
+    assert sum(each["points"] for each in standings) == 6 and history.stats(stack.data) == []
+    assert not (stack.data / "tournaments").exists()
+
+
+def test_a_bot_plays_people_and_tournaments_at_a_running_table(stack):
+    stack.start_engine()
+    client = stack.client()
+    bot = stack.start("bot", save(stack, "Zoë.py", FIRST_MOVE), "--game", "tictactoe")
+    bot.wait_output("Zoë is online")
+    client.wait_online("bot-Zoe")
+    client.do("pick", choice="Opponent")
+    assert client.do("pick", choice="Zoë")["players"][1]["device"] == "bot-Zoe"
+
+    def play_it():
+        players = [{"kind": "computer", "device": "bot-Zoe"}, {"kind": "human"}]
+        client.do("new_match", players=players, games=1, pace_seconds=0)
+        return client.wait_state(lambda state: state["moves"] or state["result"])
+
+    assert play_it()["moves"] == ["a3"]
+    refused = stack.run("tournament", LUCKY, "online:zoë")
+    assert refused.returncode == 2 and "a match is being played" in refused.stderr
+    client.do("resign")
+    save(stack, "Zoë.py", FIRST_MOVE.replace("[0]", "[99]"))
+    bot.wait_output("is reloaded")
+    assert play_it()["result"]["winner"] == 2
+    bot.wait_output("(Zoë.py, line 2), so it resigns")
+    save(stack, "Zoë.py", FIRST_MOVE)
+    wait_for(lambda: bot.output.count("is reloaded") == 2)
+
+    cheat = save(stack, "cheat.py", "def choose(game, position):\n    return 'a3'")
+    flags = "--name", "cup", "--games", 1, "--move-seconds", 60
+    done = stack.run("tournament", cheat, "online:Zoë", *flags)
+    assert "1 × cheat chose 'a3', which is not a legal move" in done.stdout, done
+    lines = [line.split() for line in done.stdout.splitlines()]
+    assert ["1", "Zoë", "-", "1"] in lines and ["2", "cheat", "0", "-"] in lines
+    [game] = tournaments.games_of(stack.data, "cup")
+    assert game.names[game.result.winner - 1] == "Zoë"
+    shown = [each for each in client.heard("devices/tournament") if each["online"]][-1]
+    assert [(each["name"], each["points"]) for each in shown["standings"]] == [
+        ("Zoë", 1),
+        ("cheat", 0),
+    ]
+
+    hang = save(stack, "hang.py", "import time\ndef choose(game, position):\n    time.sleep(60)")
+    done = stack.run(
+        "tournament", hang, LUCKY, "--table", "main", "--games", 1, "--move-seconds", 0.2
+    )
+    assert "1 × hang ran out of time" in done.stdout, done
+
+    watched = stack.start("tournament", hang, LUCKY, "--watch", "--move-seconds", 60)
+    client.wait_state(lambda state: state["match"]["pace_seconds"] == 1)
+    assert watched.stop(signal.SIGINT) == 130
+    client.wait_state(lambda state: state["phase"] == "welcome")
+    assert bot.stop(signal.SIGINT) == 0

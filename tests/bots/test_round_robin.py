@@ -1,0 +1,27 @@
+from collections import Counter
+from itertools import permutations
+
+from glowboard.bots.round_robin import Played, cross_table, pairings, remaining
+from glowboard.protocol.state import Result
+
+
+def test_everyone_meets_everyone_and_sides_alternate():
+    planned = pairings("abcde", games=4)
+    assert Counter(planned) == dict.fromkeys(permutations("abcde", 2), 2)
+    between = [each for each in planned if set(each) == {"a", "d"}]
+    assert between[0] == between[1][::-1] == between[2]
+
+
+def test_with_one_game_a_pair_everyone_begins_half():
+    assert set(Counter(first for first, _ in pairings("abcdefg", games=1)).values()) == {3}
+
+
+def test_what_is_left_counts_who_began():
+    played = [Played(("a", "b"), Result(1, "line"))] * 3
+    assert remaining(pairings("ab", games=4), played) == [("b", "a")] * 2
+
+
+def test_the_cross_table_gives_each_side_of_a_pair_its_points():
+    results = [(("a", "b"), 1), (("b", "a"), 2), (("b", "a"), None), (("c", "a"), 1)]
+    points = cross_table(Played(names, Result(winner, "")) for names, winner in results)
+    assert points == {("a", "b"): 2.5, ("b", "a"): 0.5, ("c", "a"): 1, ("a", "c"): 0}

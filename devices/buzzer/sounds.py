@@ -45,5 +45,7 @@ def is_click(before: State | None, after: State | None) -> bool:
 
 
 def _focus(state: State) -> object:
-    menu = state.menu and (state.menu.id, state.menu.index, state.menu.details)
-    return menu, state.cursor, state.picked
+    """Not the menu's other items, which change as devices come and go."""
+    menu = state.menu
+    item = menu and (menu.id, (menu.ids or menu.items)[menu.index])
+    return item, state.cursor, state.picked

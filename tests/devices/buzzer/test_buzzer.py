@@ -38,6 +38,11 @@ def test_a_game_from_the_menu_to_a_win(table, sounds):
     assert sounds(*steps) == ["click"] * 3 + ["move"] * 5 + ["win"]
 
 
+def test_a_device_that_comes_online_makes_no_click(table, sounds):
+    before, after = table.state, table.add_ai()
+    assert before.menu != after.menu and sounds(before, after) == []
+
+
 def test_a_refusal_and_a_draw(sounds):
     events = Event("refused", 1, "sample"), Event("game_over", 1, "sample", winner=None)
     assert sounds(sample_state(), *events) == ["refusal", "draw"]

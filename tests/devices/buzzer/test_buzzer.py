@@ -39,7 +39,7 @@ def test_a_game_from_the_menu_to_a_win(table, sounds):
 
 
 def test_a_device_that_comes_online_makes_no_click(table, sounds):
-    before, after = table.state, table.add_ai()
+    before, after = table.state, table.announce("web", tables=["main"], phone=True)
     assert before.menu != after.menu and sounds(before, after) == []
 
 

@@ -6,9 +6,12 @@ renderer and the flash limiter; "all" adds gamma, the current limit and the mirr
 The rate is that of the device's own loop, with a real broker and engine, through Adafruit's drivers
 on the tests' fake Pi while the cursor steps ten times a second. Blinka itself waits out the wire
 time on a Pi 4; for the other back ends the fake waits as long as 800 kbit/s would take.
+
+`--cpu` leaves the rate out.
 """
 
 import statistics
+import sys
 import tempfile
 import threading
 import time
@@ -18,11 +21,12 @@ from pathlib import Path
 from typing import Any
 from unittest.mock import patch
 
+from glowboard.cli.preview import mid_play
 from glowboard.devices import Session, View
+from glowboard.devices.common.pixels.display import pixel_display
+from glowboard.devices.common.pixels.power import Dimmer
 from glowboard.devices.common.scene import Scene
-from glowboard.devices.neopixel_grid.colors import to_bytes
-from glowboard.devices.neopixel_grid.power import Dimmer
-from glowboard.devices.neopixel_grid.run import Renderer, run
+from glowboard.devices.neopixel_grid.run import light_of, run
 from glowboard.devices.neopixel_grid.settings import GridSettings
 from glowboard.devices.neopixel_grid.wiring import wiring_of
 from glowboard.protocol.broker import BrokerSettings
@@ -46,27 +50,26 @@ def scenes() -> Iterator[tuple[str, State]]:
     table: Any = PlayedTable()
     yield "welcome", table.state
     yield "menu", table.press("right")
-    yield "3×3", table.send("new_match", moves=DRAW[:6])
-    yield "Connect Four", table.send("new_match", game="connect4", moves=list("444444333333"))
-    if "chess" in table.library.names():
-        yield "chess", table.send("new_match", game="chess", moves=["e2e4", "e7e5"])
+    for game in table.library.names():
+        yield game, mid_play(table.library, game, {})
+    yield "clock", table.send("new_match", moves=DRAW[:6], clock={"seconds": 12})
     for name, games, moves in (("won game", 3, WIN), ("won match", 1, WIN), ("tie", 1, DRAW)):
-        table.send("new_match", games=games)
+        table.send("new_match", games=games, clock=None)
         yield name, table.play(*moves)
 
 
 def frame_milliseconds(state: State) -> tuple[list[float], list[float]]:
     settings = GridSettings()
     panel, sources = wiring_of(settings)
-    renderer, dimmer = Renderer(panel), Dimmer(settings, sources)
+    display, dimmer = pixel_display(panel), Dimmer(light_of(settings), sources)
     scene = Scene().following(View(state, None), 0)
     drawing, whole = [], []
     for number in range(10 * RATE):
         began = time.thread_time()
-        frame = renderer.draw(scene, number / RATE)
+        frame = display.draw(scene, number / RATE)
         drawing.append(1000 * (time.thread_time() - began))
         dimmer.levels(frame)
-        to_bytes(frame)
+        display.mirror(frame, scene)
         whole.append(1000 * (time.thread_time() - began))
     return drawing, whole
 
@@ -112,6 +115,8 @@ def main() -> None:
         drawing, whole = frame_milliseconds(state)
         means = f"{statistics.mean(drawing):8.3f}{statistics.mean(whole):8.3f}"
         print(f"{name:18}{means}{p99(whole):10.3f}")
+    if "--cpu" in sys.argv:
+        return
     print(f"\n{'256 pixels':18}{'frames/s':>9}{'median gap':>12}{'p99 gap':>9}")
     with tempfile.TemporaryDirectory() as folder, Stack(Path(folder)) as stack:
         stack.start_broker()

@@ -18,14 +18,20 @@ ASLEEP_SECONDS = 0.5  # well within the silence after which WLED returns to its 
 
 
 class Display(NamedTuple, Generic[Frame]):
-    """`connect` is None for a virtual display. `mirrored` defaults to true for those alone."""
+    """`connect` is None for a virtual display. `mirrored` defaults to true for those alone.
+
+    A display of pixels has a `largest_board`. One of text has a `shutdown_frame`, which it keeps
+    when it is stopped during a shutdown.
+    """
 
     draw: Callable[[Scene, float], Frame]
     dark: Frame
     frames_a_second: float
     connect: Callable[[], Driver[Frame]] | None
-    mirror: Callable[[Frame], Mirror]
+    mirror: Callable[[Frame, Scene], Mirror]
     mirrored: bool | None = None
+    largest_board: tuple[int, int] | None = None
+    shutdown_frame: Frame | None = None
 
 
 class MirrorFeed:
@@ -53,6 +59,8 @@ def serve(display: Display[Frame], session: Session) -> None:
     feed = MirrorFeed(session)
     mirrored = display.connect is None if display.mirrored is None else display.mirrored
     scene = Scene()
+    if display.largest_board:
+        session.announce(largest_board=display.largest_board)
     with Output(display.connect, display.dark) as output:
         due = time.monotonic()
         while session.wait(max(0.0, due - time.monotonic())):
@@ -60,15 +68,19 @@ def serve(display: Display[Frame], session: Session) -> None:
             scene = scene.following(session.view(), now)
             frame = display.draw(scene, now)
             if mirrored and not feed.wait_at(now):
-                feed.send(display.mirror(frame), now)
-            output.show(frame, now)
+                feed.send(display.mirror(frame, scene), now)
+            output.show(frame, now, scene.brightness)
             period = ASLEEP_SECONDS if scene.asleep else 1 / display.frames_a_second
             # An early frame leaves the schedule as it is, and late frames are not made up for.
             due = max(due + period, now) if now >= due else min(due, now + period)
             time.sleep(max(0.0, min(due, now + SHORTEST_FRAME_SECONDS) - time.monotonic()))
+        # The signal may have come before the notice was drawn.
+        scene = scene.following(session.view(), time.monotonic())
+        if scene.shutting_down and display.shutdown_frame:
+            output.last_frame = display.shutdown_frame
     if mirrored:
         time.sleep(feed.wait_at(time.monotonic()))
-        feed.send(display.mirror(display.dark), time.monotonic())
+        feed.send(display.mirror(output.last_frame, Scene()), time.monotonic())
 
 
 def show_pattern(

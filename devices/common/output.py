@@ -18,19 +18,25 @@ _FAULTS = (OSError, RuntimeError, UserError)
 
 
 class Driver(Protocol[Shown]):
-    """A new driver knows nothing of what its hardware shows, so its first frame is a whole one."""
+    """A new driver knows nothing of what its hardware shows, so its first frame is a whole one.
 
-    def show(self, frame: Shown, now: float) -> None: ...
+    `brightness` is a percentage of the brightness in its settings.
+    """
+
+    def show(self, frame: Shown, now: float, brightness: int = 100) -> None: ...
 
     def close(self) -> None: ...
 
 
 class Output(Generic[Frame]):
-    """Only a `UserError` from the first connection ends the device; any other fault is retried."""
+    """Only a `UserError` from the first connection ends the device; any other fault is retried.
+
+    `last_frame` is what the display is left showing.
+    """
 
     def __init__(self, connect: Callable[[], Driver[Frame]] | None, dark: Frame) -> None:
         self._connect = connect
-        self._dark = dark
+        self.last_frame = dark
         self._driver: Driver[Frame] | None = None
         self._retry_at = -inf
         self._failing = False
@@ -44,15 +50,15 @@ class Output(Generic[Frame]):
     def __exit__(self, *_exception: object) -> None:
         if self._driver:
             with suppress(*_FAULTS):
-                self._driver.show(self._dark, -inf)
+                self._driver.show(self.last_frame, -inf)
         self._disconnect()
 
-    def show(self, frame: Frame, now: float) -> None:
+    def show(self, frame: Frame, now: float, brightness: int = 100) -> None:
         if self._connect is None or now < self._retry_at:
             return
         try:
             self._driver = self._driver or self._connect()
-            self._driver.show(frame, now)
+            self._driver.show(frame, now, brightness)
         except _FAULTS as error:
             if not self._failing:
                 log.warning("the display failed: %s. Setting it up again until it works", error)

@@ -8,12 +8,15 @@ from glowboard.devices.common.tracker import View
 from glowboard.protocol.state import SeatNumber, State, other_seat
 
 BLINK_GAP_SECONDS = 0.45
+SHORT_OF_TIME_SECONDS = 10
+_MOST_SECONDS = 99 * 3600
 
 
 class Scene(NamedTuple):
     """Each `_at` is when something last changed. `mover` made the move that began this turn.
 
     `blink_at` is the latest change of view, skipping any that came too soon for another blink.
+    `heard_at` is when the state arrived. `shutting_down` outlasts the engine and the broker.
     """
 
     view: View = View(None, None)
@@ -23,13 +26,26 @@ class Scene(NamedTuple):
     focus_at: float = -inf
     alert_at: float = -inf
     mover: SeatNumber | None = None
+    heard_at: float = -inf
+    game_status_at: float = -inf
+    shutting_down: bool = False
 
     def following(self, view: View, now: float) -> "Scene":
         if view is self.view:
             return self
         old, new = self.view.live, view.live
+        heard_at = self.heard_at if view.state is self.view.state else now
+        shutting_down = _is_shutting_down(new) if new else self.shutting_down
         if old is None or new is None or old.asleep != new.asleep:
-            return Scene(view, phase_at=now, turn_at=now, focus_at=now, alert_at=now)
+            return Scene(
+                view,
+                phase_at=now,
+                turn_at=now,
+                focus_at=now,
+                alert_at=now,
+                heard_at=heard_at,
+                shutting_down=shutting_down,
+            )
 
         def since(aspect: Callable[[State], object], before: float) -> float:
             return before if aspect(old) == aspect(new) else now
@@ -42,6 +58,9 @@ class Scene(NamedTuple):
             focus_at=since(_focus, self.focus_at),
             alert_at=since(_alerts, self.alert_at),
             mover=self.mover if old.turn == new.turn else _mover(old, new),
+            heard_at=heard_at,
+            game_status_at=since(lambda state: state.game_status, self.game_status_at),
+            shutting_down=shutting_down,
         )
 
     @property
@@ -49,13 +68,39 @@ class Scene(NamedTuple):
         state = self.view.live
         return state is not None and state.asleep
 
+    @property
+    def brightness(self) -> int:
+        """A percentage. The last one heard holds through trouble."""
+        return self.view.state.brightness if self.view.state else 100
+
+    def seconds_left(self, seat: SeatNumber | None, now: float) -> float | None:
+        """A player's clock, counted down since the state arrived. None if there is no clock."""
+        clock = self.view.state and self.view.state.clock
+        if not clock or seat is None:
+            return None
+        spent = now - self.heard_at if seat == clock.running else 0
+        return min(max(0.0, clock.left[seat - 1] - spent), _MOST_SECONDS)
+
+    def share_left(self, now: float) -> float:
+        """How much of the allowance the player to move has, from 0 to 1."""
+        state = self.view.state
+        left = self.seconds_left(state.to_move, now) if state else None
+        if not (state and state.clock) or left is None:
+            return 1.0
+        return min(1.0, left / state.clock.control.allowance)
+
+
+def _is_shutting_down(state: State) -> bool:
+    return state.notice is not None and state.notice.kind == "shutdown"
+
 
 def _focus(state: State) -> object:
     return state.turn, state.phase, state.cursor, state.picked, state.menu
 
 
 def _alerts(state: State) -> object:
-    return state.turn, state.hint_wanted, state.hint, state.notice
+    absences = [(player.away, player.idle) for player in state.players]
+    return state.turn, state.hint_wanted, state.hint, state.notice, state.paused, absences
 
 
 def _mover(old: State, new: State) -> SeatNumber | None:

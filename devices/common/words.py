@@ -1,16 +1,19 @@
 """Wording for displays that have little room and only ASCII."""
 
 from functools import lru_cache
+from math import ceil
 
 from anyascii import anyascii
 
+from glowboard.devices.common import marks
 from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.state import Menu, Notice, State
 
 MAX_TEXT = 200
-TROUBLES = {"broker": "No broker", "engine": "No engine", "unreadable": "Bad state"}
+TROUBLES = {"broker": "No broker", "engine": "No engine", "unreadable": "Unreadable state"}
+SHUTTING_DOWN = "Shutting down"
 
-_NOTICES = {"computer_away": "No computer", "storage": "Not saved", "game": "Game fault"}
+_NOTICES = {"computer_away": "No computer", "storage": "Not saved"}
 # The common LCD ROM has a yen sign and an arrow in place of the last two.
 _REPLACEMENTS = dict.fromkeys([*range(32), 127], " ") | {ord("\\"): "/", ord("~"): "-"}
 
@@ -21,8 +24,50 @@ def to_ascii(text: str) -> str:
     return spelt if spelt.strip() or not text.strip() else "?"
 
 
-def notice_label(notice: Notice) -> str:
-    return _NOTICES.get(notice.kind, "Fault")
+def notice_lines(notice: Notice) -> tuple[str, ...]:
+    """A notice for a pixel display. Only its own text says where a game went wrong."""
+    label = _NOTICES.get(notice.kind)
+    return tuple(label.split()) if label else ("Fault", notice.text)
+
+
+def waiting_lines(state: State) -> tuple[str, ...]:
+    """Why nothing is happening, for a pixel display."""
+    mover = state.player(state.to_move) if state.to_move else None
+    if state.paused:
+        return ("Paused",)
+    if mover and (mover.away or mover.idle) and not state.notice:
+        return f"P{mover.seat}", "away" if mover.away else "idle"
+    return ()
+
+
+def spoken_hint(state: State) -> str | None:
+    """The hint, unless its cells say it all. They do not for a pass, or a choice of promotion."""
+    cells = [each.cell for each in state.highlights if each.kind == "hint"]
+    rivals = sum(move.startswith("".join(cells)) for move in state.legal)
+    return state.hint if not cells or (len(cells) > 1 and rivals > 1) else None
+
+
+def game_news(state: State) -> list[str]:
+    """What the game says of the position: its status, and the words of its highlights."""
+    said = [state.game_status, *(each.text for _, each in marks.game_highlights(state))]
+    return [text for text in dict.fromkeys(said) if text]
+
+
+def result_text(state: State) -> str | None:
+    """Why the game ended, unless the board shows it. Older engines send only the reason's id."""
+    result = state.result
+    if result is None:
+        return None
+    is_unworded = not state.status_id and result.winner and not result.line
+    return result.text or (marks.as_words(result.reason) if is_unworded else None)
+
+
+def clock_text(seconds: float, room: int = 5) -> str:
+    """`2:59`, `1h30`, or `10m` where `10:00` has no room. It shows 0 only when time is up."""
+    minutes, rest = divmod(ceil(seconds), 60)
+    hours = minutes // 60
+    exact = f"{hours}h{minutes % 60:02}" if hours else f"{minutes}:{rest:02}"
+    return exact if len(exact) <= room else f"{hours}h" if hours else f"{minutes}m"
 
 
 def menu_detail(menu: Menu) -> str:
@@ -47,5 +92,12 @@ def word_in_focus(state: State) -> str | None:
     return None if is_cell else state.cursor
 
 
+def points(state: State) -> str | None:
+    """The game's own running score, if it has one."""
+    one, two = (player.points for player in state.players)
+    return None if one is None or two is None else f"{one}-{two}"
+
+
 def score(state: State) -> str:
+    """Games won."""
     return "-".join(str(player.score) for player in state.players)

@@ -1,4 +1,4 @@
-"""An HD44780 character LCD."""
+"""A display of characters: an HD44780 LCD, or an SSD1306 OLED."""
 
 from collections.abc import Iterable
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from glowboard.devices.common import pi
 from glowboard.devices.common.device import Finding
 from glowboard.devices.common.pi_checks import check_bus, check_gpio, check_pi, until_unavailable
-from glowboard.devices.lcd.hd44780 import no_answer
+from glowboard.devices.lcd.i2c import no_answer
 from glowboard.devices.lcd.settings import LcdSettings
 
 
@@ -14,7 +14,10 @@ from glowboard.devices.lcd.settings import LcdSettings
 def checks(settings: LcdSettings) -> Iterator[Finding]:
     if settings.driver == "virtual":
         return
-    yield check_pi("adafruit_character_lcd.character_lcd", "adafruit_pcf8574")
+    if settings.driver == "ssd1306":
+        yield check_pi("adafruit_ssd1306")
+    else:
+        yield check_pi("adafruit_character_lcd.character_lcd", "adafruit_pcf8574")
     if settings.driver == "parallel":
         yield check_gpio()
         return
@@ -30,4 +33,10 @@ def checks(settings: LcdSettings) -> Iterator[Finding]:
             "warning",
             f"{address:#04x} is the usual address of a PCF8574 backpack",
             'If the LCD shows nothing, set driver = "pcf8574"',
+        )
+    if settings.driver != "ssd1306" and address in (0x3C, 0x3D):
+        yield Finding(
+            "warning",
+            f"{address:#04x} is the usual address of an OLED",
+            'If the display shows nothing, set driver = "ssd1306"',
         )

@@ -6,12 +6,15 @@ from contextlib import ExitStack
 from typing import Any
 
 from glowboard.devices.common import pi
-from glowboard.devices.lcd.render import Lines
+from glowboard.devices.common.text.render import Lines
+from glowboard.devices.lcd.i2c import no_answer
 from glowboard.devices.lcd.settings import LcdSettings
 
 _DRIVER = "adafruit_character_lcd.character_lcd"
-# Back to four bits from any state; two lines; display on; left to right. Nothing is cleared.
-_RESYNC = (0x33, 0x32, 0x28, 0x0C, 0x06)
+# To a healthy LCD the first two only move the cursor, so it never blinks. One that is half a byte
+# out reads 0x38 in their middle, which selects eight bits, and then 0x2, which selects four again.
+# The rest: two lines; display on; left to right.
+_RESYNC = (0x83, 0x82, 0x28, 0x0C, 0x06)
 _UNKNOWN = "\0"
 
 
@@ -34,7 +37,7 @@ class Hd44780:
         self._lit: bool | None = None
         self._refreshed_at: float | None = None
 
-    def show(self, frame: Lines, now: float) -> None:
+    def show(self, frame: Lines, now: float, brightness: int = 100) -> None:
         lcd, settings = self._lcd, self._settings
         if self._refreshed_at is None:
             self._refreshed_at = now
@@ -80,11 +83,3 @@ def _open(settings: LcdSettings, closing: ExitStack) -> Any:
     rs, _read_write, enable, backlight, *data = map(expander.get_pin, range(8))
     expander.write_gpio(0)  # it starts with every line high, and R/W must stay low
     return pi.library(_DRIVER).Character_LCD_Mono(rs, enable, *data, *size, backlight, inverted)
-
-
-def no_answer(address: int, found: list[int]) -> pi.Unavailable:
-    problem = f"no LCD answers at I2C address {address:#04x}"
-    if not found:
-        return pi.Unavailable(problem, "Nothing does: check its SDA, SCL, power and ground wires")
-    others = " or ".join(f"{each:#04x}" for each in found)
-    return pi.Unavailable(problem, f"Something answers elsewhere: try address = {others}")

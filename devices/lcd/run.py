@@ -3,13 +3,14 @@
 from functools import partial
 
 from glowboard.devices.common.display import Display, serve, show_pattern
+from glowboard.devices.common.output import Driver
 from glowboard.devices.common.session import Session
+from glowboard.devices.common.text.display import text_display
+from glowboard.devices.common.text.render import Lines
 from glowboard.devices.lcd.hd44780 import Hd44780
-from glowboard.devices.lcd.render import Lines, render
 from glowboard.devices.lcd.settings import LcdSettings
-from glowboard.protocol.messages import TextMirror
+from glowboard.devices.lcd.ssd1306 import Ssd1306
 
-FRAMES_A_SECOND = 10
 LEGEND = """\
 Each row should read "[Row N", then dots, and end with "]" in the last column.
   The backlight is dark          check the power, the backpack's jumper and `backlight_inverted`
@@ -17,17 +18,21 @@ Each row should read "[Row N", then dots, and end with "]" in the last column.
   One row of blocks              no data arrives: check `driver`, or RS, E, and R/W to ground
   Wrong characters               check the order of `d4` to `d7`
   "]" is missing or misplaced    check `columns` and `rows`"""
+OLED_LEGEND = """\
+Each row should read "[Row N", then dots, and end with "]" at the right edge.
+  Dark                           check the power, SDA and SCL; `glowboard doctor` finds its address
+  Upside down                    flip `upside_down`
+  Squashed, or rows are missing  check `height`, which is 64 or 32
+  Mostly speckles                it may be an SH1106, which this driver does not serve"""
 
 
 def display_of(settings: LcdSettings) -> Display[Lines]:
-    return Display(
-        draw=partial(render, settings.columns, settings.rows),
-        dark=(" " * settings.columns,) * settings.rows,
-        frames_a_second=FRAMES_A_SECOND,
-        connect=None if settings.driver == "virtual" else partial(Hd44780, settings),
-        mirror=TextMirror,
-        mirrored=settings.mirror,
-    )
+    connect = None if settings.driver == "virtual" else partial(_connect, settings)
+    return text_display(settings.columns, settings.rows, connect, settings.mirror)
+
+
+def _connect(settings: LcdSettings) -> Driver[Lines]:
+    return Ssd1306(settings) if settings.driver == "ssd1306" else Hd44780(settings)
 
 
 def run(settings: LcdSettings, session: Session) -> None:
@@ -35,7 +40,7 @@ def run(settings: LcdSettings, session: Session) -> None:
 
 
 def test(settings: LcdSettings, session: Session) -> None:
-    print(LEGEND, flush=True)
+    print(OLED_LEGEND if settings.driver == "ssd1306" else LEGEND, flush=True)
     rows = (
         f"[Row {row + 1}".ljust(settings.columns - 1, ".") + "]" for row in range(settings.rows)
     )

@@ -8,11 +8,13 @@ from glowboard.devices.common import pi
 from glowboard.devices.common.pins import Pin
 
 MAX_CHARACTERS = 80
-USUAL_ADDRESSES = {"pcf8574": 0x27, "mcp23008": 0x20}
+USUAL_ADDRESSES = {"pcf8574": 0x27, "mcp23008": 0x20, "ssd1306": 0x3C}
+OLED_WIDTH = 128
+MAX_OLED_COLUMNS = 21
 
 
 class LcdSettings(Struct, frozen=True):
-    driver: Literal["virtual", "parallel", "mcp23008", "pcf8574"] = "virtual"
+    driver: Literal["virtual", "parallel", "mcp23008", "pcf8574", "ssd1306"] = "virtual"
     columns: Annotated[int, Meta(ge=16, le=40)] = 16
     rows: Literal[2, 4] = 2
     address: Annotated[int, Meta(ge=0x08, le=0x77)] | None = None
@@ -24,11 +26,16 @@ class LcdSettings(Struct, frozen=True):
     d7: Pin = Pin(27)
     backlight: Pin | None = None
     backlight_inverted: bool = False
+    height: Literal[32, 64] = 64
+    upside_down: bool = False
     refresh_seconds: Annotated[float, Meta(ge=0)] = 15.0
     mirror: bool | None = None
 
     def __post_init__(self) -> None:
-        if self.columns * self.rows > MAX_CHARACTERS:
+        if self.driver == "ssd1306":
+            if self.columns > MAX_OLED_COLUMNS:
+                raise ValueError(f"an OLED has room for at most {MAX_OLED_COLUMNS} columns")
+        elif self.columns * self.rows > MAX_CHARACTERS:
             raise ValueError(f"an LCD of {self.rows} rows has at most 20 columns")
 
     @property

@@ -1,76 +1,120 @@
-"""A board in one colour: shapes and blinking tell the seats and the cursor apart."""
+"""A board in one colour: shapes and blinking tell the seats and the marks apart."""
 
+from math import ceil
 from typing import NamedTuple
 
+from glowboard.devices.common import marks
+from glowboard.devices.common.scene import Scene
 from glowboard.devices.common.timing import hint_is_lit
-from glowboard.protocol.cells import cell_indices
-from glowboard.protocol.state import Board, State
+from glowboard.protocol.state import Board, Cell, State
 
 MATRIX_SIZE = 8
 
 Frame = frozenset[tuple[int, int]]  # the lit pixels, as (x, y) from the top left
+Offsets = tuple[tuple[int, int], ...]
 
-_SQUARE = ((0, 0), (1, 0), (0, 1), (1, 1))
-_SHAPES = {1: _SQUARE, 2: ((0, 0), (1, 1)), None: ((0, 1), (1, 1))}
+_SHAPES = {1: ((0, 0), (1, 0), (0, 1), (1, 1)), 2: ((0, 0), (1, 1)), None: ((0, 1), (1, 1))}
 _ORBIT = ((0, 0), (1, 0), (1, 1), (0, 1))
+_CROSSINGS = ((2, 2), (5, 2), (5, 5), (2, 5))  # of the gaps in a 3×3 board
 
 
-class Grid(NamedTuple):
-    size: int
-    origins: list[tuple[int, int]]
+class Box(NamedTuple):
+    left: int
+    top: int
+    width: int
+    height: int
 
-    def shape(self, index: int, offsets: tuple[tuple[int, int], ...] = _SQUARE) -> Frame:
-        left, top = self.origins[index]
-        return frozenset((left + x, top + y) for x, y in (offsets if self.size > 1 else [(0, 0)]))
+    @property
+    def is_square(self) -> bool:
+        """Whether it has room for a shape."""
+        return self.width == self.height == 2
+
+    def at(self, offsets: Offsets) -> Frame:
+        return frozenset((self.left + x, self.top + y) for x, y in offsets)
+
+    def filled(self, count: int = MATRIX_SIZE**2) -> Frame:
+        """So many of its pixels, from the bottom up."""
+        pixels = [(x, y) for y in range(self.height)[::-1] for x in range(self.width)]
+        return self.at(tuple(pixels[: max(count, 0)]))
 
 
 def fits(board: Board) -> bool:
     return max(board.width, board.height) <= MATRIX_SIZE
 
 
-def grid_of(board: Board) -> Grid:
-    """3×3 has cells of 2×2 at 0, 3 and 6; larger boards lose the gaps, and then the size."""
+def boxes_of(board: Board) -> list[Box]:
+    """3×3 has cells of 2×2 at 0, 3 and 6; larger boards lose the gaps, and then the size.
+
+    On a wide board with counts, the cells of each column share its whole height, as bars.
+    """
     longer = max(board.width, board.height)
     size, pitch = (2, 3) if longer <= 3 else (2, 2) if longer == 4 else (1, 1)
     left, top = (
         (MATRIX_SIZE - pitch * (cells - 1) - size + 1) // 2 for cells in (board.width, board.height)
     )
     rows, columns = range(board.height), range(board.width)
-    return Grid(size, [(left + pitch * x, top + pitch * y) for y in rows for x in columns])
+    boxes = [Box(left + pitch * x, top + pitch * y, size, size) for y in rows for x in columns]
+    absent = board.layout.absent if board.layout else ()
+    if marks.has_bars(board):
+        for column in columns:
+            cells = marks.column_cells(board.width, board.height, absent, column)
+            for place, index in enumerate(cells):
+                step = (MATRIX_SIZE + 1) // len(cells)
+                boxes[index] = boxes[index]._replace(top=place * step, height=step - 1)
+    return [Box(0, 0, 0, 0) if index in absent else box for index, box in enumerate(boxes)]
 
 
-def draw_pieces(state: State, now: float) -> Frame:
-    """Seat 1 is a square and seat 2 a diagonal. At one pixel a cell, seat 2 blinks instead."""
-    grid = grid_of(state.board)
-    winking = grid.size == 1 and now % 1.5 >= 1.1
-    return frozenset().union(
-        *(
-            grid.shape(index, _SHAPES[cell.seat])
-            for index, cell in enumerate(state.board.cells)
-            if cell and not (winking and cell.seat == 2)
-        )
-    )
+def draw_pieces(state: State, boxes: list[Box], now: float) -> Frame:
+    """Seat 1 is a square and seat 2 a diagonal. With no room for shapes, seat 2 blinks."""
+    winking = now % 1.5 >= 1.1
+
+    def piece(cell: Cell, box: Box) -> Frame:
+        if cell.count is not None:
+            return box.filled(cell.count)
+        if box.is_square:
+            return box.at(_SHAPES[cell.seat])
+        return frozenset() if winking and cell.seat == 2 else box.filled()
+
+    held = zip(state.board.cells, boxes, strict=True)
+    return frozenset().union(*(piece(cell, box) for cell, box in held if cell))
 
 
-def draw_playing(state: State, now: float, since_focus: float, since_alert: float) -> Frame:
-    frame, grid = draw_pieces(state, now), grid_of(state.board)
-    indices = cell_indices(state.board.width, state.board.height)
-    if hint_is_lit(since_alert):
-        hinted = [each.cell for each in state.highlights if each.kind == "hint"]
-        for index in (indices[cell] for cell in hinted if cell in indices):
-            frame ^= grid.shape(index)
-    cursor = indices.get(state.cursor or "")
-    if cursor is None or (state.to_move and state.player(state.to_move).kind == "computer"):
+def draw_playing(state: State, scene: Scene, now: float) -> Frame:
+    boxes, since_focus = boxes_of(state.board), now - scene.focus_at
+    frame = draw_pieces(state, boxes, now) | _clock(state, boxes, scene.share_left(now))
+    # Legal cells glint, highlights are slow, and the hint has its own rhythm.
+    inverted = set(marks.legal_cells(state) if since_focus % 2 >= 1.85 else ())
+    if (now - scene.turn_at) % 1.2 >= 0.7:
+        inverted.update(index for index, _ in marks.game_highlights(state))
+    if hint_is_lit(now - scene.alert_at):
+        inverted.update(marks.hinted_cells(state))
+    for index in inverted:
+        frame ^= boxes[index].filled()
+    cursor = marks.cursor_cell(state)
+    if cursor is None:
         return frame
-    if grid.size > 1:  # one dot that circles its cell, as no piece does
-        return frame ^ grid.shape(cursor, (_ORBIT[int(since_focus / 0.15) % 4],))
-    pixel = grid.shape(cursor)
-    return frame | pixel if since_focus % 0.5 < 0.3 else frame - pixel
+    box = boxes[cursor]
+    if box.is_square:  # one dot that circles its cell, as no piece does
+        return frame ^ box.at((_ORBIT[int(since_focus / 0.15) % 4],))
+    cell = state.board.cells[cursor]
+    pixels = box.filled(cell.count or 1) if cell and cell.count is not None else box.filled()
+    return frame | pixels if since_focus % 0.5 < 0.3 else frame - pixels
 
 
 def draw_result(state: State, now: float, elapsed: float) -> Frame:
     """The final board, with its winning line blinking."""
-    frame, grid = draw_pieces(state, now), grid_of(state.board)
-    indices = cell_indices(state.board.width, state.board.height)
-    line = state.result.line if state.result and elapsed % 1 >= 0.7 else ()
-    return frame.difference(*(grid.shape(indices[cell]) for cell in line if cell in indices))
+    boxes = boxes_of(state.board)
+    line = marks.cells_of(state, state.result.line) if state.result and elapsed % 1 >= 0.7 else ()
+    return draw_pieces(state, boxes, now).difference(*(boxes[index].filled() for index in line))
+
+
+def _clock(state: State, boxes: list[Box], share: float) -> Frame:
+    """The mover's time, in the top row if the board leaves it free, or between a 3×3's cells."""
+    if state.clock is None:
+        return frozenset()
+    track: Offsets = ()
+    if all(box.top > 0 for box in boxes if box.height):
+        track = tuple((x, 0) for x in range(MATRIX_SIZE))
+    elif state.board.width == state.board.height == 3:
+        track = _CROSSINGS
+    return frozenset(track[: ceil(len(track) * share)])

@@ -27,16 +27,18 @@ class Max7219:
             [[(x, y) for x in columns] for y in range(MATRIX_SIZE)], settings.rotation
         )
         self._intensity = settings.intensity
+        self._brightness = 100
         self._shown: Frame | None = None
         self._refreshed_at = -inf
 
-    def show(self, frame: Frame, now: float) -> None:
+    def show(self, frame: Frame, now: float, brightness: int = 100) -> None:
         matrix = self._matrix
-        if now - self._refreshed_at >= REFRESH_SECONDS:
+        if now - self._refreshed_at >= REFRESH_SECONDS or brightness != self._brightness:
             for register, value in _SET_UP:
                 matrix.write_cmd(register, value)
-            matrix.brightness(self._intensity)
-            self._refreshed_at, self._shown = now, None
+            # Intensity n lights the LEDs for 2n + 1 parts in 32.
+            matrix.brightness((2 * self._intensity + 1) * brightness // 200)
+            self._refreshed_at, self._shown, self._brightness = now, None, brightness
         if frame != self._shown:
             matrix.fill(0)
             for x, y in frame:

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from functools import partial
 
-from glowboard.devices.common import font
+from glowboard.devices.common import font, marks
 from glowboard.devices.common.device import Finding
 from glowboard.devices.common.display import Display, serve, show_pattern
 from glowboard.devices.common.pi_checks import check_bus, check_gpio, check_pi, until_unavailable
+from glowboard.devices.common.scene import Scene
 from glowboard.devices.common.session import Session
-from glowboard.devices.max7219.board import MATRIX_SIZE, Frame
+from glowboard.devices.max7219.board import MATRIX_SIZE, Frame, boxes_of, fits
 from glowboard.devices.max7219.chip import DRIVER, Max7219
 from glowboard.devices.max7219.render import ALL_LIT, DARK, render
 from glowboard.devices.max7219.settings import MatrixSettings
@@ -24,11 +25,16 @@ The matrix takes turns between a letter F in its top left corner, and all 64 LED
 _LIT, _UNLIT = bytes((255, 32, 16)), bytes(3)
 
 
-def mirror_of(frame: Frame) -> PixelMirror:
-    pixels = (
-        _LIT if (x, y) in frame else _UNLIT for y in range(MATRIX_SIZE) for x in range(MATRIX_SIZE)
+def mirror_of(frame: Frame, scene: Scene) -> PixelMirror:
+    state = scene.view.live
+    cells = (
+        boxes_of(state.board) if state and marks.shows_board(state) and fits(state.board) else ()
     )
-    return PixelMirror(MATRIX_SIZE, MATRIX_SIZE, b"".join(pixels))
+    lit = bytes(round(level * (scene.brightness / 100) ** (1 / 2.2)) for level in _LIT)
+    pixels = (
+        lit if (x, y) in frame else _UNLIT for y in range(MATRIX_SIZE) for x in range(MATRIX_SIZE)
+    )
+    return PixelMirror(MATRIX_SIZE, MATRIX_SIZE, b"".join(pixels), tuple(cells))
 
 
 def display_of(settings: MatrixSettings) -> Display[Frame]:
@@ -39,6 +45,7 @@ def display_of(settings: MatrixSettings) -> Display[Frame]:
         connect=None if settings.driver == "virtual" else partial(Max7219, settings),
         mirror=mirror_of,
         mirrored=settings.mirror,
+        largest_board=(MATRIX_SIZE, MATRIX_SIZE),
     )
 
 

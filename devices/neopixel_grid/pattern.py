@@ -1,8 +1,8 @@
 """The wiring test: a picture that looks right only when the settings match the panel."""
 
-from glowboard.devices.neopixel_grid.canvas import Canvas
-from glowboard.devices.neopixel_grid.colors import BLUE, FAINT, GREEN, RED, WHITE, Frame, dim
-from glowboard.devices.neopixel_grid.layout import Box
+from glowboard.devices.common.pixels.canvas import Canvas
+from glowboard.devices.common.pixels.colors import BLUE, FAINT, GREEN, RED, WHITE, Frame, dim
+from glowboard.devices.common.pixels.layout import Box
 from glowboard.devices.neopixel_grid.settings import NO_LED
 from glowboard.devices.neopixel_grid.wiring import Wiring
 

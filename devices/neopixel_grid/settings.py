@@ -15,6 +15,8 @@ MAX_LEDS = MAX_PANEL_SIDE**2
 NO_LED = -1
 SPI_PIN = Pin(10)
 
+Led = Annotated[int, Meta(ge=NO_LED, lt=MAX_LEDS)]
+Leds = tuple[int, ...]
 Corner = Literal["top-left", "top-right", "bottom-left", "bottom-right"]
 Order = Literal[
     "RGB", "RBG", "GRB", "GBR", "BRG", "BGR", "RGBW", "RBGW", "GRBW", "GBRW", "BRGW", "BGRW"
@@ -22,13 +24,17 @@ Order = Literal[
 
 
 class Tiles(Struct, frozen=True):
-    """Equal panels that together make the grid, and the way that the chain runs through them."""
+    """Equal panels that together make the grid, and the way that the chain runs through them.
+
+    With `turned`, the panels of every second run of the chain are upside down.
+    """
 
     across: PanelSide = 1
     down: PanelSide = 1
     start: Corner = "top-left"
     vertical: bool = False
     serpentine: bool = False
+    turned: bool = False
 
 
 class Ring(Struct, frozen=True):
@@ -53,7 +59,8 @@ class GridSettings(Struct, frozen=True):
     vertical: bool = False
     serpentine: bool = True
     tiles: Tiles = Tiles()
-    map: tuple[tuple[Annotated[int, Meta(ge=NO_LED, lt=MAX_LEDS)], ...], ...] = ()
+    map: tuple[tuple[Led | tuple[Led, ...], ...], ...] = ()
+    group: Annotated[int, Meta(ge=1, le=64)] = 1
     ring: Ring = Ring()
     rotation: Rotation = 0
     border: bool = True
@@ -75,8 +82,18 @@ class GridSettings(Struct, frozen=True):
             )
         if self.map:
             self._check_map()
+        elif self.width * self.height * self.group > MAX_LEDS:
+            raise ValueError(f"a grid has at most {MAX_LEDS} LEDs")
         if self.ring.count:
             self._check_ring()
+
+    def map_rows(self) -> list[list[Leds]]:
+        """The LEDs under each pixel. A flat map, as in WLED's ledmap, is cut into rows."""
+        rows = [[each if isinstance(each, tuple) else (each,) for each in row] for row in self.map]
+        flat = [leds for row in rows for leds in row]
+        if len(flat) == self.width * self.height and len(rows) in (1, len(flat)):
+            return [flat[start : start + self.width] for start in range(0, len(flat), self.width)]
+        return rows
 
     def pins(self) -> dict[str, Pin]:
         if self.uses_spi:
@@ -95,13 +112,18 @@ class GridSettings(Struct, frozen=True):
         return True
 
     def _check_map(self) -> None:
-        if len({len(row) for row in self.map}) > 1:
+        rows = self.map_rows()
+        if len({len(row) for row in rows}) > 1:
             raise ValueError(f"the rows of map must be equally long: fill gaps with {NO_LED}")
-        if max(len(self.map), len(self.map[0])) > MAX_PANEL_SIDE:
-            raise ValueError(f"map is at most {MAX_PANEL_SIDE} LEDs each way")
+        if max(len(rows), len(rows[0])) > MAX_PANEL_SIDE:
+            raise ValueError(
+                f"map is at most {MAX_PANEL_SIDE} LEDs each way, or one list of width × height"
+            )
         if self.tiles != Tiles():
             raise ValueError("give either map or tiles, not both")
-        uses = Counter(led for row in self.map for led in row if led != NO_LED)
+        if self.group > 1:
+            raise ValueError("with map, leave out group and give each cell a list of its LEDs")
+        uses = Counter(self._mapped_leds())
         if not uses:
             raise ValueError("map names no LED")
         led, count = uses.most_common(1)[0]
@@ -109,10 +131,13 @@ class GridSettings(Struct, frozen=True):
             raise ValueError(f"LED {led} is in map {count} times")
 
     def _check_ring(self) -> None:
-        sides = (len(self.map), len(self.map[0])) if self.map else (self.width, self.height)
+        rows = self.map_rows()
+        sides = (len(rows), len(rows[0])) if rows else (self.width, self.height)
         if max(sides) > MAX_PANEL_SIDE - 2:
             raise ValueError(f"a grid with a ring is at most {MAX_PANEL_SIDE - 2} LEDs each way")
-        for row in self.map or [range(self.width * self.height)]:
-            for led in row:
-                if led in self.ring.leds:
-                    raise ValueError(f"LED {led} is in both the ring and the board")
+        for led in self._mapped_leds() or range(self.width * self.height * self.group):
+            if led in self.ring.leds:
+                raise ValueError(f"LED {led} is in both the ring and the board")
+
+    def _mapped_leds(self) -> list[int]:
+        return [led for row in self.map_rows() for leds in row for led in leds if led != NO_LED]

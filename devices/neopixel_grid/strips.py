@@ -2,6 +2,8 @@
 
 import errno
 import os
+import re
+import time
 from collections.abc import Sequence
 from contextlib import ExitStack
 from math import ceil
@@ -10,19 +12,27 @@ from typing import Any
 from glowboard.devices.common import pi
 from glowboard.devices.common.pi_checks import system_file
 from glowboard.devices.common.pins import Pin
-from glowboard.devices.neopixel_grid.power import Levels
+from glowboard.devices.common.pixels.power import Levels
 from glowboard.devices.neopixel_grid.settings import SPI_PIN, GridSettings
 
 PWM_PINS = tuple(map(Pin, (12, 13, 18, 19)))
 PCM_PIN = Pin(21)
 PIO_RULE = 'SUBSYSTEM=="*-pio", GROUP="gpio", MODE="0660"'
 ROOT_ADVICE = 'Start it with sudo, or wire the LEDs to D10 and set driver = "spi"'
+SPI_ADVICE = 'Wire the LEDs to D10 and set driver = "spi"'
+MEMORY_ADVICE = (
+    "It needs /dev/mem and /dev/vcio, so a container must be privileged; "
+    'or wire the LEDs to D10 and set driver = "spi"'
+)
 PIO_ADVICE = (
     "Update the Pi ('sudo apt full-upgrade' and 'sudo rpi-eeprom-update -a'), put the line "
     f"'{PIO_RULE}' in /etc/udev/rules.d/99-pio.rules and reboot; or use driver = \"spi\""
 )
 _SPI_LEAD_IN_BYTES = 64
 _SPI_PAGE = 4096
+_UNKNOWN_REVISION = "-3"  # rpi_ws281x's error code
+# A Pi 5's write returns with up to 640 µs of data queued, and the LEDs then take 300 µs to latch.
+_DRAIN_SECONDS = 0.002
 
 
 def spi_bytes(settings: GridSettings, leds: int) -> int:
@@ -68,6 +78,7 @@ class Strip:
         pixels.show()
 
     def close(self) -> None:
+        time.sleep(_DRAIN_SECONDS)  # or the last LEDs stay lit
         self._closing.close()
 
 
@@ -89,13 +100,16 @@ def _open_gpio(settings: GridSettings, leds: int, closing: ExitStack) -> Any:
     except (OSError, RuntimeError) as error:
         if back_end == "PIO":
             advice = PIO_ADVICE
+        elif _UNKNOWN_REVISION in re.findall(r"code (-\d+)", str(error)):
+            advice = SPI_ADVICE
         elif settings.uses_spi:
             advice = pi.enable("SPI")
         else:
-            advice = ROOT_ADVICE
-        raise pi.Unavailable(
-            f"cannot drive NeoPixels on {settings.pin} ({error})", advice
-        ) from None
+            advice = MEMORY_ADVICE if os.geteuid() == 0 else ROOT_ADVICE
+        # Blinka words any failure to map memory as a lack of sudo.
+        cause = "cannot map the Pi's registers" if "sudo" in str(error) else error
+        problem = f"cannot drive NeoPixels on {settings.pin} ({cause})"
+        raise pi.Unavailable(problem, advice) from None
     return pixels
 
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
+from glowboard.devices.common.pixels.layout import Panel
 from glowboard.devices.common.rotation import rotate
-from glowboard.devices.neopixel_grid.layout import Panel
-from glowboard.devices.neopixel_grid.settings import NO_LED, Corner, GridSettings
+from glowboard.devices.neopixel_grid.settings import NO_LED, Corner, GridSettings, Leds
 
 Rows = list[list[int]]
 
@@ -17,7 +17,7 @@ class Wiring(NamedTuple):
 
 
 def wiring_of(settings: GridSettings) -> Wiring:
-    rows = rotate(_led_numbers(settings), settings.rotation)
+    rows = rotate(_leds(settings), settings.rotation)
     ring = settings.ring.leds
     margin = 1 if ring else 0
     panel = Panel(
@@ -28,26 +28,36 @@ def wiring_of(settings: GridSettings) -> Wiring:
     pixel_of = {
         led: y * panel.width + x
         for y, row in enumerate(rows, margin)
-        for x, led in enumerate(row, margin)
+        for x, leds in enumerate(row, margin)
+        for led in leds
     }
     edge = panel.ring()
     pixel_of |= {led: edge[place * len(edge) // len(ring)] for place, led in enumerate(ring)}
     return Wiring(panel, tuple(pixel_of.get(led, NO_LED) for led in range(max(pixel_of) + 1)))
 
 
-def _led_numbers(settings: GridSettings) -> Rows:
-    if settings.map:
-        return [list(row) for row in settings.map]
+def _leds(settings: GridSettings) -> list[list[Leds]]:
+    """The LEDs under each pixel."""
+    group = settings.group
+    return settings.map_rows() or [
+        [tuple(range(place * group, (place + 1) * group)) for place in row]
+        for row in _places(settings)
+    ]
+
+
+def _places(settings: GridSettings) -> Rows:
     if settings.driver == "wled":  # it knows its own wiring
         return _path(settings.width, settings.height, "top-left", False, False)
     tiles = settings.tiles
     width, height = settings.width // tiles.across, settings.height // tiles.down
-    within = _path(width, height, settings.start, settings.vertical, settings.serpentine)
+    upright = _path(width, height, settings.start, settings.vertical, settings.serpentine)
+    ways_up = upright, rotate(upright, 180) if tiles.turned else upright
     chain = _path(tiles.across, tiles.down, tiles.start, tiles.vertical, tiles.serpentine)
+    run = tiles.down if tiles.vertical else tiles.across
     return [
-        [tile * width * height + led for tile in tile_row for led in row]
+        [tile * width * height + led for tile in tile_row for led in ways_up[tile // run % 2][y]]
         for tile_row in chain
-        for row in within
+        for y in range(height)
     ]
 
 

@@ -5,9 +5,13 @@ import struct
 from collections.abc import Sequence
 from itertools import chain, cycle
 
-from glowboard.devices.neopixel_grid.power import Levels
+from glowboard.devices.common.pixels.power import Levels
 
 MAX_DATA_BYTES = 1440
+NAME_ADVICE = (
+    "Set host to the address that the WLED app shows, or to its name, which looks like "
+    "wled-1a2b3c.local"
+)
 _HEADER = struct.Struct(">BBBBIH")
 _VERSION_1, _LAST_OF_FRAME = 0x40, 0x01
 _RGB_8_BITS, _DEFAULT_OUTPUT = 0x0B, 1

@@ -2,15 +2,17 @@
 
 import logging
 import sys
+import time
 from contextlib import suppress
 
 from glowboard.devices import Session
 from glowboard.devices.common.files import JOIN_URL_FILE, PROBLEM_FILE, read_line
+from glowboard.devices.common.scene import Scene
 from glowboard.devices.terminal import TerminalSettings
 from glowboard.devices.terminal.key_queue import KeyQueue
 from glowboard.devices.terminal.keys import read_keys
 from glowboard.devices.terminal.mirrors import Mirrors
-from glowboard.devices.terminal.screen import Screen, draw
+from glowboard.devices.terminal.screen import Screen, clocks_of, draw, largest_board_in
 from glowboard.devices.terminal.tty import Tty
 from glowboard.protocol.messages import PixelMirror, TextMirror
 
@@ -23,12 +25,17 @@ def run(settings: TerminalSettings, session: Session) -> None:
         logging.disable()
     mirrors, key_queue = Mirrors(session), KeyQueue(session)
     with Tty() as tty, suppress(EOFError):
+        size = tty.size
+        session.announce(largest_board=largest_board_in(*size))
         session.start()
-        unread, shown = b"", None
+        unread, shown, scene = b"", None, Scene()
         # Until a key is touched, the join code replaces the board at the welcome.
         shows_join_code: bool | None = None
         while session.running:
             view, web = session.view(), mirrors.web_address()
+            scene = scene.following(view, now := time.monotonic())
+            if size != (size := tty.size):
+                session.announce(largest_board=largest_board_in(*size))
             at_welcome = view.state is not None and view.state.phase == "welcome"
             screen = Screen(
                 table=session.table,
@@ -40,11 +47,12 @@ def run(settings: TerminalSettings, session: Session) -> None:
                 join_url=read_line(session.data / JOIN_URL_FILE) if web else None,
                 shows_join_code=at_welcome if shows_join_code is None else shows_join_code,
                 alert=key_queue.refusal or read_line(session.data / PROBLEM_FILE),
+                clocks=clocks_of(scene, now),
             )
-            if (screen, size := tty.size) != shown:
+            if (screen, size) != shown:
                 tty.show(draw(screen, *size), size)
                 shown = (screen, size)
-            keys, unread = read_keys(unread + tty.read(FRAME_SECONDS))
+            keys, unread = read_keys(unread, tty.read(FRAME_SECONDS))
             for key in keys:
                 if key == "quit":
                     return

@@ -56,10 +56,12 @@ class KeyQueue:
     def _send_next(self) -> None:
         self._answer_by = None
         state = self._session.view().live
-        if state and self._keys:
+        message = None
+        while state and self._keys and message is None:
+            message = input_for(self._keys.popleft(), state)
+        if message:
             self._sent += 1
-            message = replace(input_for(self._keys.popleft(), state), id=str(self._sent))
-            if self._session.send(message):
+            if self._session.send(replace(message, id=str(self._sent))):
                 self._answer_by = time.monotonic() + REPLY_SECONDS
                 return
         self._keys.clear()

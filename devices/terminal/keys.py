@@ -2,9 +2,10 @@
 
 import re
 
-from glowboard.protocol.cells import cell_indices
-from glowboard.protocol.inputs import BUTTONS, Point, Press
-from glowboard.protocol.state import State
+from glowboard.protocol.inputs import BUTTONS, Pick, Press
+from glowboard.protocol.state import BACK, State
+
+ESCAPE = b"\x1b"
 
 _ARROWS = {b"A": "up", b"B": "down", b"C": "right", b"D": "left"}
 _LETTERS = {
@@ -16,13 +17,20 @@ _LETTERS = {
     b"q": "quit",
     b"\x03": "quit",
     b"\x04": "quit",
+    ESCAPE: "escape",
 }
 _KEY = re.compile(rb"\x1b(?:\[[0-?]*|O)([@-~])|\r\n|.", re.DOTALL)
 _UNFINISHED = re.compile(rb"\x1b(?:\[[0-?]{0,16}|O)?\Z")
 
 
-def read_keys(typed: bytes) -> tuple[list[str], bytes]:
-    """The keys in these bytes, and the start of an escape sequence that has yet to end."""
+def read_keys(unread: bytes, fresh: bytes) -> tuple[list[str], bytes]:
+    """The keys typed, and the start of an escape sequence that has yet to end.
+
+    An arrow starts with the same byte as Esc, so Esc counts once nothing has followed it.
+    """
+    if unread == ESCAPE and not fresh:
+        return ["escape"], b""
+    typed = unread + fresh
     unfinished = _UNFINISHED.search(typed)
     end = unfinished.start() if unfinished else len(typed)
     keys = (
@@ -32,27 +40,12 @@ def read_keys(typed: bytes) -> tuple[list[str], bytes]:
     return [key for key in keys if key], typed[end:]
 
 
-def input_for(key: str, state: State) -> Press | Point:
-    """Up and down move by row on the board, and are left and right anywhere else."""
-    for button in BUTTONS:
-        if key == button and key not in ("up", "down"):
-            return Press(button, turn=state.turn)
-    target = _next_row(state, -1 if key == "up" else 1)
-    if target is None:
-        return Press("left" if key == "up" else "right", turn=state.turn)
-    return Point(target, turn=state.turn)
-
-
-def _next_row(state: State, direction: int) -> str | None:
-    """The choice nearest the cursor's column in the next row that has one; rows wrap."""
-    board = state.board
-    indices = cell_indices(board.width, board.height)
-    if state.menu or state.asleep or board.gravity or state.cursor not in indices:
-        return None
-    row, column = divmod(indices[state.cursor], board.width)
-
-    def distance(cell: str) -> tuple[int, int]:
-        its_row, its_column = divmod(indices[cell], board.width)
-        return ((its_row - row) * direction - 1) % board.height, abs(its_column - column)
-
-    return min((cell for cell in state.choices if cell in indices), key=distance, default=None)
+def input_for(key: str, state: State) -> Press | Pick | None:
+    """Esc closes a menu or puts a piece down. A match's menu outlasts turns, so it needs none."""
+    if key == "escape":
+        if state.menu:
+            return Press("menu")
+        return Pick(BACK, turn=state.turn) if state.picked else None
+    is_for_menu = key == "menu" or (state.menu and state.menu.owner)
+    turn = None if is_for_menu else state.turn
+    return next((Press(button, turn=turn) for button in BUTTONS if button == key), None)

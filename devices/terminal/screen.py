@@ -7,10 +7,12 @@ from typing import NamedTuple
 from rich.text import Text
 
 from glowboard.devices import View
+from glowboard.devices.common import marks, words
+from glowboard.devices.common.scene import Scene
+from glowboard.devices.terminal import symbols
 from glowboard.devices.terminal.pictures import grid_picture, qr_picture
-from glowboard.devices.terminal.symbols import symbol_board
 from glowboard.protocol.messages import PixelMirror, TextMirror
-from glowboard.protocol.state import Menu, State
+from glowboard.protocol.state import Menu, Player, State
 from glowboard.protocol.text import plain
 
 _PANEL_COLUMNS = 37
@@ -18,7 +20,12 @@ _FOOTER_ROWS = 4
 _MENU_ROWS = 8
 _LCD_STYLE = "bold #e8f4ff on #1546c8"
 _ALERT_STYLE = "bold #ffb000"
-_TROUBLES = {"broker": "No broker: trying again", "engine": "No engine: waiting for it"}
+_TROUBLES = {
+    "broker": "No broker: trying again",
+    "engine": "No engine: waiting for it",
+    "unreadable": "Unreadable state: this terminal cannot read what the engine sends",
+}
+_PROMPTS = {"game_over": "Enter goes on", "match_over": "Enter: new match   →: rematch"}
 
 
 class Screen(NamedTuple):
@@ -33,21 +40,56 @@ class Screen(NamedTuple):
     join_url: str | None = None
     shows_join_code: bool = False
     alert: str = ""
+    clocks: tuple[str, str] = ("", "")
+
+
+def clocks_of(scene: Scene, now: float) -> tuple[str, str]:
+    one, two = scene.seconds_left(1, now), scene.seconds_left(2, now)
+    return (
+        ("", "") if one is None or two is None else (words.clock_text(one), words.clock_text(two))
+    )
+
+
+def largest_board_in(columns: int, rows: int) -> tuple[int, int]:
+    return symbols.largest_board(columns // 2, _body_rows(rows))
 
 
 def draw(screen: Screen, columns: int, rows: int) -> list[Text]:
-    body_rows = max(rows - _FOOTER_ROWS - 1, 1)
+    body_rows, state = _body_rows(rows), screen.view.live
     left = _panel(screen, max(min(_PANEL_COLUMNS, columns // 2), 1), body_rows)
-    left_width = max(map(len, left), default=0)
+    right = _sidebar(screen, room := columns - _width(left) - 5)
+    if state and marks.shows_board(state) and not (screen.shows_join_code and screen.join_url):
+        beside = symbols.symbol_board(state, room)
+        fits_beside = len(right) + len(beside) <= body_rows and _width(beside) <= room
+        if not _grid_has_room(screen.grid, state) or (
+            symbols.adds_to_pixels(state) and not fits_beside
+        ):
+            left = symbols.symbol_board(state, columns // 2)
+            right = _sidebar(screen, columns - _width(left) - 5)
+        elif symbols.adds_to_pixels(state):
+            right += beside
+    left_width = _width(left)
     lines = [Text.assemble((" Glowboard", "bold"), (f"  table {screen.table}", "dim"))]
-    top = [Text()] if len(left) < body_rows else []
-    for panel, sidebar in zip_longest(top + left, [Text(), *_sidebar(screen)], fillvalue=Text()):
-        lines.append(Text.assemble(" ", panel, " " * (left_width - len(panel) + 3), sidebar))
+    left, right = ([Text(), *each] if len(each) < body_rows else each for each in (left, right))
+    for panel, sidebar in zip_longest(left, right, fillvalue=Text()):
+        lines.append(Text.assemble(" ", panel, " " * (left_width - panel.cell_len + 3), sidebar))
     lines = (lines + [Text()] * rows)[: body_rows + 1] + _footer(screen, columns)
     for line in lines:
         # The last column stays empty: writing there makes some terminals scroll.
         line.truncate(columns - 1)
     return lines[-rows:]
+
+
+def _body_rows(rows: int) -> int:
+    return max(rows - _FOOTER_ROWS - 1, 1)
+
+
+def _width(lines: list[Text]) -> int:
+    return max((line.cell_len for line in lines), default=0)
+
+
+def _grid_has_room(grid: PixelMirror | None, state: State) -> bool:
+    return bool(grid and state.board.width <= grid.width and state.board.height <= grid.height)
 
 
 def _panel(screen: Screen, columns: int, rows: int) -> list[Text]:
@@ -60,21 +102,35 @@ def _panel(screen: Screen, columns: int, rows: int) -> list[Text]:
     return grid_picture(screen.grid, columns, rows - 1 or 1)
 
 
-def _sidebar(screen: Screen) -> list[Text]:
+def _sidebar(screen: Screen, columns: int) -> list[Text]:
+    def wrapped(text: str, style: str) -> list[Text]:
+        rows = textwrap.wrap(plain(text), max(columns, 10), max_lines=6, placeholder="…")
+        return [Text(row, style) for row in rows]
+
     state, trouble = screen.view
     lines = _lcd(screen.lcd) if screen.lcd and trouble != "broker" else []
     if trouble or state is None:
-        return [*lines, Text(_TROUBLES[trouble or "engine"], _ALERT_STYLE)]
-    lines += [*_players(state), Text()]
+        return lines + wrapped(_TROUBLES[trouble or "engine"], _ALERT_STYLE)
+    lines += [*_players(state, screen.clocks), Text()]
     if state.asleep:
         return [*lines, Text("Asleep: press any arrow", "dim")]
+    if state.notice:
+        lines += wrapped(state.notice.text, _ALERT_STYLE)
+    if state.menu and marks.is_looking(state):
+        return lines + wrapped(": ".join(words.menu_lines(state.menu)), "bold")
     if state.menu:
         return lines + _menu(state.menu)
-    lines.append(Text(plain(state.status), _ALERT_STYLE if state.notice else "bold"))
-    if state.phase in ("game_over", "match_over"):
-        lines.append(Text("Enter goes on", "dim"))
-    # A few LEDs a cell cannot tell many kinds of piece apart.
-    return [*lines, *symbol_board(state)] if len(state.pieces) > 2 else lines
+    news = [None if state.notice else state.status, words.result_text(state)]
+    if state.phase == "playing":
+        word = words.word_in_focus(state) if marks.person_is_to_move(state) else None
+        news += [
+            *words.game_news(state),
+            state.hint and f"Hint: {state.hint}",
+            word and f"> {word}",
+        ]
+    lines += wrapped(" · ".join(filter(None, news)), "bold")
+    prompt = "Enter goes on" if state.paused else _PROMPTS.get(state.phase, "")
+    return lines + wrapped(prompt, "dim")
 
 
 def _lcd(mirror: TextMirror) -> list[Text]:
@@ -88,17 +144,25 @@ def _lcd(mirror: TextMirror) -> list[Text]:
     ]
 
 
-def _players(state: State) -> list[Text]:
-    return [
-        Text.assemble(
+def _players(state: State, clocks: tuple[str, str]) -> list[Text]:
+    def line(player: Player, clock: str) -> Text:
+        color = marks.side_rgb(state, player.seat) or f"bright_{player.color}"
+        piece = state.pieces.get(player.piece or "")
+        symbol = piece.symbol[:1] if piece and piece.symbol != player.side else None
+        level = None if (player.level or "") in player.name else player.level
+        absence = "away" if player.away else "idle" if player.idle else None
+        return Text.assemble(
             "▶ " if player.seat == state.to_move else "  ",
-            ("██", f"bright_{player.color}"),
+            ("██", color),
             f" {player.score} ",
+            (f"{clock:>5} " if clock else "", "bold"),
+            ("" if player.points is None else f"({player.points}) ", "bold"),
+            (f"{absence} " if absence else "", _ALERT_STYLE),
             (plain(player.name), "bold"),
-            (plain(f" {player.side} {player.level or ''}"), "dim"),
+            (" " + plain(" ".join(filter(None, (player.side, symbol, level)))), "dim"),
         )
-        for player in state.players
-    ]
+
+    return list(map(line, state.players, clocks))
 
 
 def _menu(menu: Menu) -> list[Text]:
@@ -116,6 +180,8 @@ def _menu(menu: Menu) -> list[Text]:
 def _footer(screen: Screen, columns: int) -> list[Text]:
     alert = textwrap.wrap(plain(screen.alert), max(columns - 3, 10), max_lines=2, placeholder="…")
     keys = [("← →", "move"), ("↑ ↓", "row"), ("Enter", "ok"), ("m", "menu"), ("q", "quit")]
+    if screen.view.state and screen.view.state.menu and screen.view.state.phase != "welcome":
+        keys[3] = ("Esc", "close")
     if screen.join_url:
         keys.append(("p", "board" if screen.shows_join_code else "phone code"))
     addresses = [("broker", screen.broker), *[("web", plain(screen.web or ""))] * bool(screen.web)]

@@ -9,7 +9,7 @@ from typing import Any
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageFont
 
-from glowboard.devices.neopixel_grid.colors import to_bytes
+from glowboard.devices.common.pixels.colors import to_bytes
 from tests.support.displays import grid_of, lcd_of
 from tests.support.table import PlayedTable
 

@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 
 from glowboard.cli.main import main
-from glowboard.devices import Session, View, buttons, lcd, max7219, neopixel_grid
+from glowboard.devices import FakeSession, Session, View, buttons, lcd, max7219, neopixel_grid
 from glowboard.devices.common.display import Display, serve
 from glowboard.devices.common.output import Output
 from glowboard.protocol.broker import BrokerSettings
@@ -29,7 +29,7 @@ def test_virtual_displays_mirror_themselves_through_outages(stack):
     grid, _, matrix = (client.wait_mirror(name) for name in DISPLAYS)
     assert (grid["kind"], grid["width"], len(b64decode(grid["rgb"]))) == ("pixels", 16, 768)
     assert (matrix["width"], matrix["height"]) == (8, 8)
-    welcome = {"kind": "text", "lines": ["Glowboard    1/5", "> Play          "]}
+    welcome = {"kind": "text", "lines": ["Glowboard    1/8", "> Play          "]}
     client.wait_mirror("lcd", welcome.__eq__)
 
     engine.stop(signal.SIGKILL)
@@ -60,9 +60,41 @@ def test_a_mirror_is_sent_on_change_and_at_most_thirty_times_a_second(monkeypatc
     monkeypatch.setattr("glowboard.devices.common.display.time", fake_time)
     session = SimpleNamespace(topics=Topics(), table="main", id="lcd", connections=1, wait=wait)
     session.link, session.view = SimpleNamespace(publish=publish), lambda: View(None, "engine")
-    serve(Display(lambda _, now: (str(min(now, 1)),), ("1",), 60, None, TextMirror), session)
+    serve(
+        Display(
+            lambda _, now: (str(min(now, 1)),), ("1",), 60, None, lambda lines, _: TextMirror(lines)
+        ),
+        session,
+    )
     assert 20 < len(sent) <= 31 and sent[-1] < 1.1
     assert min(later - earlier for earlier, later in pairwise(sent)) >= 1 / 30
+
+
+def test_after_a_shutdown_the_lcd_still_says_when_to_pull_the_plug(table, tmp_path):
+    table.can_shut_down = True
+    states = [table.state, table.choose("shut_down", "shut_down")]
+    with FakePi(tmp_path, lcd="pcf8574") as pi:
+        settings = lcd.DEVICE.settings(driver="pcf8574")
+        lcd.DEVICE.run(settings, FakeSession([*states, View(states[1], "broker")]))
+        assert (pi.lcd.lines(), pi.lcd.backlight) == (
+            ["Unplug when Pi's", "green stays off "],
+            True,
+        )
+        # At the next start, that state may still be on the broker.
+        lcd.DEVICE.run(settings, FakeSession([View(states[1], "engine")]))
+        assert pi.lcd.lines() == [" " * 16] * 2
+
+
+def test_the_matrix_announces_its_size_and_follows_the_brightness(table, tmp_path):
+    seen = []
+    with FakePi(tmp_path, matrix_cs=4) as pi:
+
+        def look():
+            seen.append(pi.matrix.intensity)
+
+        session = FakeSession([table.state, look, table.send("adjust", brightness=50), look])
+        max7219.DEVICE.run(max7219.DEVICE.settings(driver="spi", intensity=15), session)
+    assert (seen, session.presence.largest_board) == ([15, 7], (8, 8))
 
 
 def test_a_display_whose_network_is_not_up_yet_is_tried_until_it_is(caplog):
@@ -71,7 +103,7 @@ def test_a_display_whose_network_is_not_up_yet_is_tried_until_it_is(caplog):
     def connect():
         if faults:
             raise faults.pop()
-        return SimpleNamespace(show=lambda frame, _now: shown.append(frame), close=list)
+        return SimpleNamespace(show=lambda frame, *_: shown.append(frame), close=list)
 
     with Output(connect, "dark") as output:
         for second in range(4):
@@ -111,6 +143,14 @@ def test_the_pattern_of_the_lcd_marks_the_ends_of_its_rows(tmp_path, capsys):
     assert "contrast" in capsys.readouterr().out
 
 
+def test_the_pattern_of_the_oled_reaches_its_right_edge(tmp_path, capsys):
+    with FakePi(tmp_path, lcd="ssd1306") as pi, wiring_test(lcd, tmp_path, driver="ssd1306"):
+        wait_for(
+            lambda: [row[121:126] for row in pi.backpack.oled.rows()[40:41]] == [".###."], "a ]"
+        )
+    assert "upside_down" in capsys.readouterr().out
+
+
 def test_the_pattern_of_the_matrix_is_a_letter(tmp_path, capsys):
     with FakePi(tmp_path, matrix_cs=4) as pi, wiring_test(max7219, tmp_path, driver="spi"):
         wait_for(lambda: pi.matrix.rows()[:3] == ["###.....", "#.......", "##......"], "an F")
@@ -127,7 +167,7 @@ def test_the_buttons_are_echoed_and_one_that_is_stuck_is_named(tmp_path, capsys,
     assert stuck.startswith("ok is down already") and echoes == ["right"]
 
 
-@pytest.mark.parametrize("device", [neopixel_grid, lcd, max7219, buttons])
+@pytest.mark.parametrize("device", [neopixel_grid, lcd, max7219])
 def test_every_setting_is_in_the_docs(device):
     name = device.__name__.rpartition(".")[2]
     page = (ROOT / "docs" / "devices.md").read_text()

@@ -5,11 +5,11 @@ import random
 from functools import partial
 
 from glowboard.devices import View
+from glowboard.devices.common.pixels.layout import Panel
+from glowboard.devices.common.pixels.render import Renderer
 from glowboard.devices.common.scene import Scene
-from glowboard.devices.lcd import render as lcd
+from glowboard.devices.common.text import render as lcd
 from glowboard.devices.max7219 import render as matrix
-from glowboard.devices.neopixel_grid.layout import Panel
-from glowboard.devices.neopixel_grid.run import Renderer
 from glowboard.devices.terminal import screen
 from glowboard.devices.terminal.keys import input_for
 from glowboard.protocol.messages import decode, encode

@@ -10,10 +10,10 @@ from contextlib import ExitStack
 import msgspec
 
 from glowboard.devices import View
+from glowboard.devices.common.pixels.layout import Panel, layout_of
 from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.text.render import render
 from glowboard.devices.common.words import TROUBLES
-from glowboard.devices.lcd.render import render
-from glowboard.devices.neopixel_grid.layout import Panel, layout_of
 from glowboard.engine.store import history
 from glowboard.protocol.broker import STALL_SECONDS
 from glowboard.protocol.state import State

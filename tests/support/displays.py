@@ -2,12 +2,13 @@
 
 from colorsys import rgb_to_hsv
 
+from glowboard.devices.common import font
+from glowboard.devices.common.pixels.display import pixel_display
 from glowboard.devices.common.scene import Scene
 from glowboard.devices.common.tracker import View
 from glowboard.devices.lcd import run as lcd
 from glowboard.devices.lcd.settings import LcdSettings
 from glowboard.devices.max7219 import render as matrix
-from glowboard.devices.neopixel_grid.run import Renderer
 from glowboard.devices.neopixel_grid.settings import GridSettings
 from glowboard.devices.neopixel_grid.wiring import wiring_of
 
@@ -57,6 +58,7 @@ class Picture:
     """A grid's frame as a person sees it, with a letter for each pixel's hue.
 
     Capitals are bright and small letters dim; `.` is faint grey and a space is dark.
+    `Z` is the azure of legal moves.
     """
 
     def __init__(self, frame, width):
@@ -81,7 +83,18 @@ class Picture:
         return [letters[at : at + self.width] for at in range(0, len(letters), self.width)]
 
 
-_HUES = {"R": 0, "A": 37, "Y": 55, "G": 120, "T": 173, "C": 180, "B": 225, "V": 280, "M": 300}
+_HUES = {
+    "R": 0,
+    "A": 37,
+    "Y": 55,
+    "G": 120,
+    "T": 173,
+    "C": 180,
+    "B": 225,
+    "Z": 213,
+    "V": 280,
+    "M": 300,
+}
 
 
 def letter_of(color):
@@ -94,11 +107,30 @@ def letter_of(color):
     return letter if value >= 0.6 else letter.lower()
 
 
+def has_spelt(film, text):
+    """Whether every letter of the text came by on the grid, each with the one after it."""
+    seen = {
+        tuple("".join(".#"[letter.isupper()] for letter in row) for row in rows[top : top + 5])
+        for rows in (picture.rows for picture in film)
+        for top in range(len(rows) - 4)
+    }
+
+    def came_by(bitmap):
+        width = len(bitmap[0])
+        return any(
+            tuple(row[left : left + width] for row in band) == bitmap
+            for band in seen
+            for left in range(len(band[0]))
+        )
+
+    return all(came_by(font.bitmap(text[at : at + 2])) for at in range(len(text) - 1))
+
+
 def grid_of(table, width=16, height=None, **settings):
     """A watcher of `Picture`s, drawn as the device draws them."""
     panel = wiring_of(GridSettings(width=width, height=height or width, **settings)).panel
-    renderer = Renderer(panel)
-    return Watcher(table, lambda scene, now: Picture(renderer.draw(scene, now), panel.width))
+    draw = pixel_display(panel).draw
+    return Watcher(table, lambda scene, now: Picture(draw(scene, now), panel.width))
 
 
 def lcd_of(table, columns=16, rows=2):

@@ -103,3 +103,24 @@ def test_a_pin_in_use_is_named_and_the_others_are_let_go(tmp_path):
         with output("parallel") as lcd:
             lcd.show(SCORE_9, 0)
             assert pi.lcd.lines() == list(SCORE_9)
+
+
+@each_driver
+def test_the_refresh_never_blanks_a_healthy_lcd(tmp_path, driver):
+    with FakePi(tmp_path, lcd=driver) as pi, output(driver) as lcd:
+        lcd.show(SCORE_9, 0)
+        pi.lcd.blinks = pi.lcd.written = 0
+        lcd.show(SCORE_9, 15)
+        assert (pi.lcd.lines(), pi.lcd.written, pi.lcd.blinks) == (list(SCORE_9), 32, 0)
+
+
+def test_the_refresh_mends_any_stray_pulse_and_a_loss_of_power(tmp_path):
+    with FakePi(tmp_path, lcd="parallel") as pi, output("parallel") as lcd:
+        lcd.show(SCORE_9, 0)
+        for nibble in range(16):
+            pi.lcd.clock(rs=0, nibble=nibble)
+            lcd.show(SCORE_9, 15 * (nibble + 1))
+            assert (pi.lcd.lines(), pi.lcd.half) == (list(SCORE_9), False)
+        pi.lcd.memory[:] = bytes(len(pi.lcd.memory))
+        lcd.show(SCORE_9, 999)
+        assert pi.lcd.lines() == list(SCORE_9)

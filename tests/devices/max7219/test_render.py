@@ -3,9 +3,12 @@
 from itertools import combinations
 
 import pytest
+from msgspec.structs import replace
 
 from glowboard.devices.common import font
-from tests.support.displays import WIN, matrix_of
+from glowboard.devices.max7219.run import mirror_of
+from glowboard.protocol.state import Notice
+from tests.support.displays import WIN, matrix_of, scene_of
 from tests.support.games import DRAW
 from tests.support.table import PlayedTable
 
@@ -129,3 +132,44 @@ def test_trouble_and_a_board_too_big_are_spelt_out_and_sleep_is_dark(table):
     matrix.lose(None)
     table.advance(15 * 60)
     assert matrix.at(1) == DARK
+
+
+def test_counts_are_bars_and_points_and_the_status_are_spelt_out(table):
+    matrix = matrix_of(table)
+    table.send("new_match", game="kalah", moves=["d1"])
+    assert matrix.at(1.4)[3:] == ["........", *["..#.###."] * 3, ".......#"]
+    film = matrix.film(15)
+    assert has_spelt(film, "Move again") and has_spelt(film, "1-0")
+
+
+def test_legal_cells_glint_where_they_are_not_obvious(table):
+    matrix = matrix_of(table)
+    table.send("new_match", game="reversi")
+    assert {picture[5] for picture in matrix.film(2)} == {"........", "...#...."}
+
+
+@pytest.mark.parametrize(("game", "full", "half"), [("tictactoe", 4, 2), ("connect4", 8, 4)])
+def test_the_clock_drains_beside_the_board_and_is_spelt_out(table, game, full, half):
+    matrix = matrix_of(table)
+    table.send("new_match", game=game, clock={"move_seconds": 4})
+
+    def lit(picture):
+        return (picture[2] + picture[5] if game == "tictactoe" else picture[0]).count("#")
+
+    assert [lit(matrix.at(seconds)) for seconds in (0.1, 2)] == [full, half]
+    table.send("new_match", game=game, clock={"seconds": 90})
+    assert matrix.at(5.1)[1:6] == [row[:8] for row in font.bitmap("1:25")]
+
+
+def test_an_unreadable_state_and_a_game_fault_are_spelt_out(table):
+    table.table = replace(table.table, notice=Notice("game", "nim.play, line 7"))
+    matrix = matrix_of(table)
+    assert has_spelt(matrix.film(16), "Fault nim.play, line 7")
+    matrix.lose("unreadable")
+    assert has_spelt(matrix.film(9), "Unreadable state")
+
+
+def test_the_mirror_says_where_the_cells_are(table):
+    assert mirror_of(frozenset(), scene_of(table.state)).cells == ()
+    cells = mirror_of(frozenset(), scene_of(table.send("new_match"))).cells
+    assert cells[3:5] == ((0, 3, 2, 2), (3, 3, 2, 2))

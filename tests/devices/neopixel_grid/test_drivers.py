@@ -2,17 +2,21 @@
 
 import socket
 import struct
+from unittest.mock import Mock
 
 import pytest
 
 from glowboard.devices import UserError
+from glowboard.devices.common.output import Output
+from glowboard.devices.common.pixels.colors import BLACK, BLUE, GREEN, RED, WHITE
 from glowboard.devices.neopixel_grid import DEVICE
-from glowboard.devices.neopixel_grid.colors import BLACK, BLUE, GREEN, RED, WHITE
+from glowboard.devices.neopixel_grid.checks import dangers
 from glowboard.devices.neopixel_grid.run import display_of
 from glowboard.devices.neopixel_grid.settings import GridSettings
 from tests.support.fake_pi import FakePi
 
 FULL = {"brightness": 1, "max_milliamps": 0}
+STEADY = "core_freq=500\ncore_freq_min=500\n"
 
 
 def show(frame, **settings):
@@ -41,7 +45,7 @@ def faults(level="fault", **settings):
 )
 def test_every_model_and_back_end_lights_the_same_leds(tmp_path, model, root, driver, pin):
     settings = {"driver": driver, "pin": pin, "width": 2, "height": 2, **FULL}
-    with FakePi(tmp_path, model=model, root=root) as pi:
+    with FakePi(tmp_path, model=model, root=root, config=STEADY) as pi:
         show([RED, GREEN, BLUE, WHITE], **settings)
         assert DEVICE.needs_root(GridSettings(**settings)) == root
         assert not faults(**settings)
@@ -62,7 +66,7 @@ def test_an_rgbw_strip_shows_white_with_its_white_led(tmp_path, driver, width):
 )
 def test_over_spi_the_last_led_lights_too(tmp_path, width, height, buffer):
     settings = {"driver": "spi", "width": width, "height": height, **FULL}
-    with FakePi(tmp_path, spi_buffer=buffer) as pi:
+    with FakePi(tmp_path, spi_buffer=buffer, config=STEADY) as pi:
         show([BLUE] * width * height, **settings)
         assert not faults(**settings)
     assert pi.leds() == [(0, 0, 255)] * width * height
@@ -103,16 +107,65 @@ def test_pwm_without_root_fails_at_the_start(tmp_path):
 
 
 def test_the_doctor_finds_audio_that_disturbs_the_leds(tmp_path):
-    with FakePi(tmp_path, audio=True, config="dtparam=i2s=on  # a DAC\n"):
+    with FakePi(tmp_path, audio=True, config=f"{STEADY}dtparam=i2s=on  # a DAC\n"):
         assert "dtparam=audio=off" in faults(driver="gpio", pin="D18")
         assert "I2S" in faults(driver="gpio", pin="D21")
         assert not faults(driver="spi", width=8)
 
 
-@pytest.mark.parametrize(("config", "warned"), [("#core_freq=250", True), ("core_freq=250", False)])
-def test_spi_on_a_pi_3_needs_a_steady_clock(tmp_path, config, warned):
-    with FakePi(tmp_path, model="3", config=config):
-        assert ("core_freq=250" in faults("warning", driver="spi", width=8)) == warned
+@pytest.mark.parametrize(
+    ("model", "config", "cure"),
+    [
+        ("3", "#core_freq=250", "core_freq=250"),
+        ("zero2", "core_freq=250", None),
+        ("4", "core_freq=500", "core_freq=500 and core_freq_min=500"),
+        ("400", "", "core_freq_min=500"),
+        ("cm4", "", "core_freq_min=500"),
+        ("4", f"[cm4]\n{STEADY}", "core_freq_min=500"),
+        ("4", f"{STEADY}core_freq=550", "core_freq_min=500"),
+        ("4", f"[pi5]\ncore_freq=1\n[pi4]\r\n{STEADY}", None),
+        ("5", "", None),
+    ],
+)
+def test_spi_needs_a_steady_clock_or_the_limit_cannot_hold(tmp_path, model, config, cure):
+    with FakePi(tmp_path, model=model, config=config):
+        found = faults(driver="spi", width=8)
+        logged = [each.advice for each in dangers(GridSettings(driver="spi", width=8))]
+    assert cure in found and cure in logged[0] if cure else not (found or logged)
+
+
+@pytest.mark.parametrize(
+    ("build", "cure"),
+    [
+        ({"model": "3a+"}, 'driver = "spi"'),
+        ({"absent": ["mem"]}, "/dev/mem and /dev/vcio"),
+        ({"absent": ["vcio"]}, "/dev/mem and /dev/vcio"),
+    ],
+)
+def test_root_is_not_told_to_use_sudo(tmp_path, build, cure):
+    with FakePi(tmp_path, **build):
+        with pytest.raises(UserError, match=cure) as error:
+            show([BLACK] * 256, driver="gpio")
+        assert cure in faults(driver="gpio") and "sudo" not in str(error.value)
+
+
+def test_on_a_pi_5_the_last_leds_go_dark_too(tmp_path):
+    display = display_of(GridSettings(driver="gpio", width=8, height=8))
+    with FakePi(tmp_path, model="5") as pi, Output(display.connect, display.dark) as leds:
+        leds.show([RED] * 64, 0, brightness=50)
+        assert {red for _, red, _ in pi.leds()} <= {38, 39}
+    assert set(pi.leds()) == {(0, 0, 0)}
+
+
+def test_the_doctor_knows_what_wled_is_called_and_that_it_dims_again(monkeypatch):
+    said = [each.text for each in DEVICE.checks(GridSettings(driver="wled", host="127.0.0.1"))]
+    assert "live override" in said[1] and "Force max brightness" in said[2]
+    monkeypatch.setattr(socket, "getaddrinfo", Mock(side_effect=socket.gaierror("unknown")))
+    assert "wled-1a2b3c.local" in faults(driver="wled", host="wled.local")
+
+
+def test_the_doctor_notices_a_flat_map_with_no_size():
+    assert "one column of 9" in faults(map=tuple((led,) for led in range(9)))
 
 
 def test_the_doctor_checks_the_power_budget(tmp_path):

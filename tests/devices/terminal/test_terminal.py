@@ -1,11 +1,14 @@
 import pytest
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from glowboard.devices import View
 from glowboard.devices.terminal.keys import input_for, read_keys
-from glowboard.devices.terminal.screen import Screen, draw
-from glowboard.protocol.inputs import Point, Press
+from glowboard.devices.terminal.screen import Screen, clocks_of, draw, largest_board_in
+from glowboard.protocol.inputs import Pick, Press
 from glowboard.protocol.messages import PixelMirror, TextMirror
+from glowboard.protocol.state import Notice
+from tests.support.displays import scene_of
 from tests.support.terminal import ENTER, Terminal
 
 JOIN_URL = "http://192.168.100.100:8080/#" + "t" * 22
@@ -18,31 +21,74 @@ def screen(state, side=16, **fields):
 
 
 def test_keys_in_either_form_of_escape_sequence():
-    keys, rest = read_keys(b"\x1b[C\x1bOD\r\nM\x1b[15~x\x1b[1;5A")
+    keys, rest = read_keys(b"", b"\x1b[C\x1bOD\r\nM\x1b[15~x\x1b[1;5A")
     assert (keys, rest) == (["right", "left", "ok", "menu", "up"], b"")
 
 
 def test_an_arrow_may_arrive_in_two_parts():
-    keys, rest = read_keys(b" \x1b[")
-    assert (keys, read_keys(rest + b"B")) == (["ok"], (["down"], b""))
+    keys, rest = read_keys(b"", b" \x1b[")
+    assert (keys, read_keys(rest, b"B")) == (["ok"], (["down"], b""))
+
+
+def test_esc_is_a_key_once_nothing_has_followed_it():
+    assert read_keys(b"", b"\x1b") == ([], b"\x1b")
+    assert read_keys(b"\x1b", b"") == (["escape"], b"")
+    assert read_keys(b"\x1b", b"[A") == (["up"], b"")
+
+
+def test_up_and_down_are_the_buttons_of_the_engine(table):
+    state = table.send("new_match")
+    assert input_for("down", state) == Press("down", turn=state.turn)
+
+
+def test_menu_keys_belong_to_no_turn_and_esc_closes_the_menu_or_puts_a_piece_down(table):
+    state = table.send("new_match", game="draughts")
+    assert (input_for("menu", state), input_for("escape", state)) == (Press("menu"), None)
+    assert input_for("escape", table.press("ok")) == Pick("back", turn=state.turn)
+    state = table.press("menu")
+    assert [input_for(key, state) for key in ("ok", "escape")] == [Press("ok"), Press("menu")]
+    assert table.press("menu").menu is None
+
+
+def text_of(state, **fields):
+    shown = screen(state)._replace(**{"lcd": TextMirror(("", "")), **fields})
+    return "\n".join(line.plain for line in draw(shown, 80, 24))
 
 
 @pytest.mark.parametrize(
-    ("moves", "key", "target"),
+    ("game", "moves", "expected"),
     [
-        ([], "down", "a2"),
-        ([], "up", "a1"),
-        (["a2"], "down", "b2"),
-        (["a2", "b2", "c2"], "down", "a1"),
+        ("kalah", ["d1"], ["(1) Player 1", "Move again", " 1     4  4     5  5  5"]),
+        ("dots", ["b7", "a6"], [" 7 ·───· · ·", " 6 │"]),
+        ("ultimate", ["e5"], ["Play centre", " 5           ·  X  ·", "a  b  c  d  e  f  g  h  i"]),
+        ("reversi", [], ["(2) Player 1 Discs ●", "(2) Player 2 Rings ○"]),
     ],
 )
-def test_up_and_down_move_by_row(table, moves, key, target):
-    state = table.send("new_match", moves=moves)
-    assert input_for(key, state) == Point(target, turn=state.turn)
+def test_the_wider_picture_in_characters(table, game, moves, expected):
+    text = text_of(table.send("new_match", game=game, moves=moves))
+    assert [each for each in expected if each not in text] == [], text
 
 
-def test_in_a_menu_up_and_down_step_through_it(table):
-    assert input_for("down", table.state) == Press("right", turn=table.state.turn)
+def test_with_no_grid_the_largest_board_that_it_announces_is_drawn_whole(table):
+    width, height = largest_board_in(80, 24)
+    text = text_of(table.send("new_match", options={"width": width, "height": height}), grid=None)
+    assert (width, height) == (18, 18) and " 18 " in text and "a b c" in text and "q r" in text
+
+
+def test_clocks_absence_the_result_and_the_rematch(table):
+    state = table.send("new_match", games=1, clock={"seconds": 60})
+    state = replace(state, players=(state.players[0], replace(state.players[1], away=True)))
+    text = text_of(state, clocks=clocks_of(scene_of(state), 15))
+    assert "0:45 Player 1" in text and "1:00 away Player 2" in text
+    text = text_of(table.send("resign"))
+    assert "resigned" in text and "→: rematch" in text
+
+
+def test_a_game_fault_is_shown_whole_above_a_menu_and_an_unreadable_state_is_named(table):
+    fault = "nim failed in legal_moves (nim.py, line 12): ZeroDivisionError: division by zero"
+    text = text_of(replace(table.state, notice=Notice("game", fault)))
+    assert all(word in text for word in [*fault.split(), "Play"])
+    assert "Unreadable state" in text_of(None, view=View(None, "unreadable"))
 
 
 @pytest.mark.parametrize("side", [5, 8, 16, 32, 128])
@@ -89,6 +135,12 @@ def test_it_says_what_is_missing_and_recovers_in_any_order(bare_stack):
         terminal.wait_text("Opponent")
         client = bare_stack.client()
         assert client.do("sync")["phase"] == "welcome"
+        client.do("new_match")
+        terminal.wait_text("Player 1 to move")
+        terminal.type("m")
+        terminal.wait_text("Resume", "Esc close")
+        terminal.type("\x1b")
+        terminal.wait_text("Player 1 to move")
         client.do("new_match", players=[{"name": "Ada", "device": "phone"}, {}])
         terminal.wait_text("Ada to move")
         terminal.type(ENTER)

@@ -23,7 +23,7 @@ from tests.support.machine import ROOT, wait_for
 DEFAULTS = {
     "model": "4",  # or "3", "5", "zero2"
     "root": True,
-    "lcd": None,  # "pcf8574", "mcp23008" or "parallel"
+    "lcd": None,  # "pcf8574", "mcp23008", "parallel" or "ssd1306"
     "lcd_address": None,
     "lcd_pins": [22, 17, 25, 24, 23, 27, 16],  # RS, E, D4 to D7, backlight
     "matrix_cs": None,  # with none, NeoPixels are on the SPI bus
@@ -37,7 +37,7 @@ DEFAULTS = {
     "denied": [],
     "uninstalled": [],  # Python modules
 }
-NODES = ("gpiochip0", "i2c-1", "spidev0.0", "pio0")
+NODES = ("gpiochip0", "i2c-1", "spidev0.0", "pio0", "mem", "vcio")
 
 
 class FakePi:

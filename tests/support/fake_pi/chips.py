@@ -50,9 +50,10 @@ class Hd44780:
 
     address, four_bit, half, high, enable = map(Byte, range(128, 133))
     on, two_lines, backlight, shift, in_font, written = map(Byte, range(133, 139))
+    blinks = Byte(139)  # how often a command has left it unreadable
 
     def __init__(self, folder):
-        self.memory = shared(folder / "hd44780", 139)
+        self.memory = shared(folder / "hd44780", 140)
 
     def lines(self, columns=16, rows=2):
         """What a person reads."""
@@ -79,6 +80,7 @@ class Hd44780:
         self.half = False
         if not rs:
             self._command(value)
+            self.blinks += value == 1 or not (self.on and self.two_lines)
         elif not self.in_font:
             self.memory[self.address] = value
             self.address = {39: 64, 103: 0}.get(self.address, (self.address + 1) % 128)
@@ -102,16 +104,21 @@ class Hd44780:
 
 
 class Backpack:
-    """An I2C port expander on an LCD: a PCF8574 has one port, an MCP23008 has registers."""
+    """An I2C port expander on an LCD: a PCF8574 has one port, an MCP23008 has registers.
+
+    An SSD1306 is on the bus itself.
+    """
 
     IODIR, GPIO = 0, 9
 
     def __init__(self, folder, kind, lcd):
         self.memory = shared(folder / "backpack", 256)
-        self.kind, self.lcd = kind, lcd
+        self.kind, self.lcd, self.oled = kind, lcd, Ssd1306(folder)
 
     def write(self, data):
-        if self.kind == "pcf8574":
+        if self.kind == "ssd1306":
+            self.oled.write(data)
+        elif self.kind == "pcf8574":
             for port in data:
                 self.lcd.backlight = bool(port & 8)
                 self.lcd.set_lines(port & 1, port & 2, port & 4, port >> 4)
@@ -123,6 +130,49 @@ class Backpack:
 
     def read(self, register):
         return self.memory[register]
+
+
+class Ssd1306:
+    """128 columns by 8 pages of a byte each, filled in horizontal addressing mode."""
+
+    ARGUMENTS = {0x21: 2, 0x22: 2} | dict.fromkeys(
+        (0x20, 0x81, 0x8D, 0xA8, 0xAD, 0xD3, 0xD5, 0xD9, 0xDA, 0xDB), 1
+    )
+    on, pump, contrast, last_row, mirrored, flipped = map(Byte, range(1024, 1030))
+
+    def __init__(self, folder):
+        self.memory = shared(folder / "ssd1306", 1030)
+        self._command, self._page = [], 0
+
+    def write(self, data):
+        if data[:1] == b"\x40":
+            start = 128 * self._page
+            self.memory[start : start + len(data) - 1] = data[1:]
+        elif data:
+            self._command.append(data[1])
+            if len(self._command) > self.ARGUMENTS.get(self._command[0], 0):
+                self._obey(*self._command)
+                self._command = []
+
+    def _obey(self, command, value=0, _end=0):
+        if command == 0x22:
+            self._page = value
+        elif name := {0x81: "contrast", 0x8D: "pump", 0xA8: "last_row"}.get(command):
+            setattr(self, name, value)
+        elif name := {0xAE: "on", 0xA0: "mirrored"}.get(command & ~1):
+            setattr(self, name, command & 1)
+        elif command & ~8 == 0xC0:
+            self.flipped = bool(command & 8)
+
+    def rows(self):
+        """What a person sees. The usual module is upright when both axes are reversed."""
+        lit = self.on and self.pump & 4
+        xs = range(128)[:: 1 if self.mirrored else -1]
+        ys = range(self.last_row + 1)[:: 1 if self.flipped else -1]
+        return [
+            "".join(".#"[bool(lit) and self.memory[y // 8 * 128 + x] >> y % 8 & 1] for x in xs)
+            for y in ys
+        ]
 
 
 class Max7219:

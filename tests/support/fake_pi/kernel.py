@@ -15,6 +15,7 @@ from tests.support.fake_pi.controls import EdgeRequest
 from tests.support.fake_pi.pixels import Ws281x, pi5_back_end
 
 REVISIONS = {"3": "a02082", "4": "c03115", "5": "d04170", "zero2": "902120"}
+REVISIONS |= {"3a+": "9020e1", "400": "c03130", "cm4": "b03140"}
 # These remember the board that they found when they were imported.
 _BLINKA = ("adafruit_", "board", "busio", "digitalio", "microcontroller", "neopixel")
 _KEPT = "adafruit_platformdetect"
@@ -151,7 +152,9 @@ class I2cBus:
 
     def write_quick(self, address):
         build = self.pi.build
-        present = build.lcd_address or {"pcf8574": 0x27, "mcp23008": 0x20}.get(build.lcd)
+        present = build.lcd_address or {"pcf8574": 0x27, "mcp23008": 0x20, "ssd1306": 0x3C}.get(
+            build.lcd
+        )
         if address != present or self.pi.i2c_is_cut:
             raise OSError(errno.EREMOTEIO, "Remote I/O error")
 

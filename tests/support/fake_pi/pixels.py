@@ -1,5 +1,6 @@
 """The two native NeoPixel back ends."""
 
+import time
 from types import SimpleNamespace
 
 
@@ -30,14 +31,23 @@ class Ws281x:
     def ws2811_init(self, strip):
         (pin,) = (channel.gpionum for channel in strip.channels if channel.count)
         build = self.pi.build
-        if build.model == "5":
+        if build.model in ("5", "3a+"):  # it knows neither's revision
             return -3
         if pin == 10:
             return -13 if "spidev0.0" in build.absent else 0
-        return -11 if pin not in (12, 13, 18, 19, 21) else 0 if build.root else -5
+        if pin not in (12, 13, 18, 19, 21):
+            return -11
+        if not build.root:
+            return -5
+        return -9 if "vcio" in build.absent else -6 if "mem" in build.absent else 0
 
     def ws2811_get_return_t_str(self, code):
-        return {-3: "Hardware revision is not supported", -13: "Unable to initialize SPI"}[code]
+        return {
+            -3: "Hardware revision is not supported",
+            -6: "Unable to map registers into userspace",
+            -9: "Failed to create mailbox device",
+            -13: "Unable to initialize SPI",
+        }[code]
 
     def ws2811_led_set(self, channel, index, color):
         channel.leds[index] = color
@@ -58,9 +68,20 @@ class Ws281x:
 
 
 def pi5_back_end(pi):
-    def neopixel_write(_pin, data):
+    """A write returns with its last 64 bytes queued. Releasing the pin within 640 µs loses them."""
+    wire = SimpleNamespace(shown=b"", cut_short=b"", drained_at=0)
+
+    def release(pin):
+        if time.monotonic() < wire.drained_at:
+            pi.latch_leds(wire.cut_short)
+        type(pin).deinit(pin)
+
+    def neopixel_write(pin, data):
         if "pio0" in (*pi.build.absent, *pi.build.denied):
             raise RuntimeError("Failed to open PIO device")
         pi.latch_leds(bytes(data))
+        pin.deinit = lambda: release(pin)
+        wire.cut_short, wire.shown = bytes(data[:-64]) + wire.shown[-64:], bytes(data)
+        wire.drained_at = time.monotonic() + 640e-6
 
     return SimpleNamespace(neopixel_write=neopixel_write, __spec__=None)

@@ -3,24 +3,22 @@
 from functools import lru_cache
 from math import hypot
 
-from glowboard.devices.common import font
-from glowboard.devices.common.words import score
-from glowboard.devices.neopixel_grid.board import BoardPainter
-from glowboard.devices.neopixel_grid.canvas import Canvas, scale_in
-from glowboard.devices.neopixel_grid.colors import (
+from glowboard.devices.common import font, marks
+from glowboard.devices.common.pixels.board import BoardPainter
+from glowboard.devices.common.pixels.canvas import Canvas, scale_in
+from glowboard.devices.common.pixels.colors import (
     BLACK,
     GOLD,
-    RED,
     WHITE,
     Rgb,
     dim,
     mix,
-    seat_color,
     wave,
 )
-from glowboard.devices.neopixel_grid.layout import Panel, Pixels
-from glowboard.devices.neopixel_grid.playing import BORDER_PEAK
-from glowboard.protocol.state import Cell, SeatNumber, State
+from glowboard.devices.common.pixels.layout import Panel, Pixels
+from glowboard.devices.common.pixels.playing import BORDER_PEAK, draw_highlights
+from glowboard.devices.common.words import score
+from glowboard.protocol.state import Cell, SeatNumber
 
 BOARD_SECONDS = 4.0
 FINALE_SECONDS = 6.0
@@ -36,34 +34,34 @@ TROPHY = (
 )
 
 
-def draw_ending(painter: BoardPainter, elapsed: float) -> None:
+def draw_ending(canvas: Canvas, painter: BoardPainter, elapsed: float) -> None:
     """The final board, which at the end of a match alternates with a finale."""
-    state, canvas, border = painter.state, painter.canvas, painter.layout.border
+    state, border, side = painter.state, painter.border, painter.palette.side
     winner = state.result.winner if state.result else None
     finale = elapsed % (BOARD_SECONDS + FINALE_SECONDS) - BOARD_SECONDS
     if state.phase == "match_over" and finale >= 0:
-        _draw_finale(canvas, state, finale)
+        _draw_finale(canvas, painter, finale)
         return
-    painter.background()
+    painter.background(canvas)
     if winner:
-        _draw_win(painter, winner, elapsed)
+        _draw_win(canvas, painter, winner, elapsed)
     else:
         levels = {1: wave(elapsed, 3, 0.3, 0.8), 2: wave(elapsed + 1.5, 3, 0.3, 0.8)}
-        painter.pieces(lambda _, cell, color: dim(color, levels.get(cell.seat or 0, 0.5)))
+        painter.pieces(canvas, lambda _, cell, color: dim(color, levels.get(cell.seat or 0, 0.5)))
     if state.phase == "match_over":
         champion = state.match.winner
-        first, second = seat_color(state, champion or 1), seat_color(state, 2)
+        first, second = side(champion or 1), side(2)
         _chase(canvas, border, first, GOLD if champion else second, elapsed)
     elif winner:
-        color = seat_color(state, winner)
+        color = side(winner)
         _chase(canvas, border, color, dim(color, 0.2), elapsed)
     else:
         canvas.fill(border, dim(WHITE, wave(elapsed, 3, 0.12, 0.3)))
 
 
-def _draw_win(painter: BoardPainter, winner: SeatNumber, elapsed: float) -> None:
+def _draw_win(canvas: Canvas, painter: BoardPainter, winner: SeatNumber, elapsed: float) -> None:
     result = painter.state.result
-    line = {painter.indices.get(cell) for cell in result.line} if result else set()
+    line = set(marks.cells_of(painter.state, result.line if result else ()))
     shine = 0.7 * (1 - wave(elapsed, 1.0))
 
     def shade(index: int, cell: Cell, color: Rgb) -> Rgb:
@@ -73,9 +71,8 @@ def _draw_win(painter: BoardPainter, winner: SeatNumber, elapsed: float) -> None
             return dim(color, 0.35)
         return dim(color, 1 - shine / 2 if cell.seat == winner else 0.5)
 
-    painter.pieces(shade)
-    for index in painter.marked("check"):
-        painter.cover(index, RED)
+    painter.pieces(canvas, shade)
+    draw_highlights(canvas, painter, elapsed)
 
 
 def _chase(canvas: Canvas, border: Pixels, crest: Rgb, trough: Rgb, elapsed: float) -> None:
@@ -85,15 +82,16 @@ def _chase(canvas: Canvas, border: Pixels, crest: Rgb, trough: Rgb, elapsed: flo
         canvas.frame[pixel] = dim(mix(trough, crest, share), BORDER_PEAK + 0.1)
 
 
-def _draw_finale(canvas: Canvas, state: State, elapsed: float) -> None:
+def _draw_finale(canvas: Canvas, painter: BoardPainter, elapsed: float) -> None:
     """Ripples from a trophy for a won match; for a tie, two colours with a moving boundary."""
+    state, side = painter.state, painter.palette.side
     panel, champion = canvas.panel, state.match.winner
     if champion:
-        color = seat_color(state, champion)
+        color = side(champion)
         for distance, pixels in _circles(panel):
             canvas.fill(pixels, dim(color, wave(distance - elapsed / 1.2, 1, 0.08, 0.55)))
     else:
-        first, second = dim(seat_color(state, 1), 0.45), dim(seat_color(state, 2), 0.45)
+        first, second = dim(side(1), 0.45), dim(side(2), 0.45)
         front = wave(elapsed, 3, 0.2, 0.8) * (panel.width - 1)
         for x in range(panel.width):
             color = mix(BLACK, first if x < front else second, min(1, abs(x - front) / 2))

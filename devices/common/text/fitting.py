@@ -4,28 +4,9 @@ from collections.abc import Sequence
 
 from glowboard.devices.common.timing import current_slide, scroll_offset, scroll_seconds
 from glowboard.devices.common.words import to_ascii
-from glowboard.protocol.state import Player
 
 # Liquid crystal is slow: a few large steps read better than many small ones.
 _STEP, _STEPS_A_SECOND = 2, 2.5
-
-
-def short_name(player: Player, room: int) -> str:
-    """Try the engine's short name, `P1` for `Player 1`, `Ada` for `Ada Lovelace`, then cut."""
-    name = to_ascii(player.name).strip()
-    first, *rest = name.split() or [""]
-    if len(name) <= room:
-        return name
-    if player.short_name:
-        return to_ascii(player.short_name)[: max(room, 0)]
-    if rest and rest[-1].isdigit():
-        return (first[0] + rest[-1])[:room]
-    return first[: max(room, 0)]
-
-
-def named(template: str, player: Player, width: int) -> str:
-    """Put as much of a name into `{}` as the line has room for."""
-    return template.replace("{}", short_name(player, width - len(template) + 2), 1)
 
 
 def spread(left: str, right: str, width: int) -> str:

@@ -7,7 +7,7 @@ for each pixel and for the panel as a whole, with a margin on WCAG's thresholds.
 
 from math import inf
 
-from glowboard.devices.neopixel_grid.colors import BLACK, Frame, Rgb, luminance
+from glowboard.devices.common.pixels.colors import BLACK, Frame, Rgb, luminance
 
 LIGHT_THRESHOLD, RED_THRESHOLD = 0.07, 0.05
 GAP_SECONDS = 0.34

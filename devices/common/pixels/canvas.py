@@ -3,8 +3,8 @@
 from collections.abc import Iterable
 from functools import lru_cache
 
-from glowboard.devices.neopixel_grid.colors import BLACK, Frame, Rgb
-from glowboard.devices.neopixel_grid.layout import Box, Panel
+from glowboard.devices.common.pixels.colors import BLACK, Frame, Rgb
+from glowboard.devices.common.pixels.layout import Box, Panel
 
 Bitmap = tuple[str, ...]
 

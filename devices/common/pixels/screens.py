@@ -5,23 +5,25 @@ from colorsys import hsv_to_rgb
 from functools import lru_cache
 
 from glowboard.devices.common import font
-from glowboard.devices.common.words import TROUBLES, menu_detail, menu_lines
-from glowboard.devices.neopixel_grid.canvas import Canvas, scale_in
-from glowboard.devices.neopixel_grid.colors import (
+from glowboard.devices.common.pixels.canvas import Canvas, scale_in
+from glowboard.devices.common.pixels.colors import (
     AMBER,
     FAINT,
     PLAYERS,
     RED,
     TEXT,
+    VIOLET,
     Rgb,
     dim,
     wave,
 )
-from glowboard.devices.neopixel_grid.layout import Box, Panel
-from glowboard.devices.neopixel_grid.playing import border_pulse
+from glowboard.devices.common.pixels.layout import Box, Panel
+from glowboard.devices.common.pixels.playing import border_pulse
+from glowboard.devices.common.words import TROUBLES, menu_detail, menu_lines
 from glowboard.protocol.state import Menu
 
 STEPS_A_SECOND = 5  # a pixel of moving text can flash at half of this
+_PITCH = font.HEIGHT + 1
 _PLAY = (
     ("#....", "##...", "###..", "####.", "####.", "###..", "##...", "#...."),
     ("#..", "##.", "###", "##.", "#.."),
@@ -39,19 +41,25 @@ def marquee(panel: Panel) -> font.Marquee:
     return font.Marquee(width, 1 if width < 7 else 2 if width < 24 else 4, STEPS_A_SECOND)
 
 
+def reading_seconds(panel: Panel, lines: Sequence[str]) -> float:
+    return max(map(marquee(panel).seconds, _arranged(panel, lines, 0)))
+
+
+def _arranged(panel: Panel, lines: Sequence[str], spare_rows: int) -> Sequence[str]:
+    """Lines one above the other where there is room, and otherwise one after the other."""
+    fits = len(lines) * _PITCH - 1 <= panel.whole.height - spare_rows
+    return lines if fits else [": ".join(lines)]
+
+
 def draw_text(
     canvas: Canvas, lines: Sequence[str], color: Rgb, elapsed: float, spare_rows: int = 0
 ) -> None:
-    """Lines one above the other where there is room, and otherwise one after the other."""
     if not has_room_for_text(canvas.panel):
         return
-    room = canvas.panel.whole
-    pitch = font.HEIGHT + 1
-    if len(lines) * pitch - 1 > room.height - spare_rows:
-        lines = [": ".join(lines)]
-    top = room.top + max(0, room.height - spare_rows - (len(lines) * pitch - 1)) // 2
+    room, lines = canvas.panel.whole, _arranged(canvas.panel, lines, spare_rows)
+    top = room.top + max(0, room.height - spare_rows - (len(lines) * _PITCH - 1)) // 2
     for number, line in enumerate(lines):
-        box = Box(room.left, top + number * pitch, room.width, font.HEIGHT)
+        box = Box(room.left, top + number * _PITCH, room.width, font.HEIGHT)
         rows = marquee(canvas.panel).rows(line, elapsed)
         canvas.stamp(rows, box, _rainbow(0.55, 0.8) if number else color)
 
@@ -63,6 +71,9 @@ def draw_choice(
     panel, room = canvas.panel, canvas.panel.whole
     if not has_room_for_text(panel):
         dots: Sequence[int] = panel.pixels(room)[:count]
+        # A list with more items than pixels goes round again in another colour.
+        lap, index = divmod(index, len(dots))
+        color, count = _rainbow(0.3 + 0.27 * lap, 1) if lap else color, len(dots)
     elif room.height > font.HEIGHT:
         pitch = 2 if 2 * count - 1 <= room.width else 1
         span = min(room.width, pitch * (count - 1) + 1)
@@ -100,8 +111,8 @@ def draw_welcome(canvas: Canvas, now: float) -> None:
 
 
 def draw_trouble(canvas: Canvas, trouble: str, elapsed: float) -> None:
-    color = RED if trouble == "broker" else AMBER
-    draw_text(canvas, TROUBLES[trouble].split()[1:], dim(color, 0.6), elapsed)
+    color = {"broker": RED, "engine": AMBER}.get(trouble, VIOLET)
+    draw_text(canvas, TROUBLES[trouble].removeprefix("No ").split(), dim(color, 0.6), elapsed)
     draw_warning(canvas, color, elapsed)
 
 

@@ -7,8 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from glowboard.devices.lcd.render import render
-from glowboard.protocol.state import Notice
+from glowboard.devices.common.text.render import render
+from glowboard.devices.common.words import clock_text
+from glowboard.protocol.state import Highlight, Notice
 from tests.support.displays import WIN, lcd_of, scene_of
 from tests.support.games import DRAW
 from tests.support.table import PlayedTable
@@ -21,9 +22,9 @@ def lower_lines(lcd, seconds):
 
 def test_from_the_welcome_to_the_first_move(table):
     lcd = lcd_of(table)
-    assert lcd.at(0) == ("Glowboard    1/5", "> Play          ")
+    assert lcd.at(0) == ("Glowboard    1/8", "> Play          ")
     table.press("right")
-    assert lcd.at(0) == ("> Game       2/5", "Tic-tac-toe 3x3 ")
+    assert lcd.at(0) == ("> Game       2/8", "Tic-tac-toe 3x3 ")
     table.press("left", "ok", "right", "right")
     assert lcd.at(0) == ("Player 1: colour", "> blue          ")
     table.press("ok", "ok")
@@ -53,17 +54,22 @@ def test_wins_draws_and_the_result_of_the_match(table):
     table.play(*WIN)
     table.press("ok")
     table.play(*DRAW)
-    assert lower_lines(lcd, 6) == ["Match is a tie", "It's a draw", "ok: new match"]
+    assert lower_lines(lcd, 5) == ["Match is a tie", "It's a draw", "ok: new match"]
     table.send("new_match", games=1, players=[{"name": "Ada"}, {"name": "Bo"}])
     table.send("resign")
-    assert lower_lines(lcd, 6) == ["Bo wins match", "Ada resigned", "ok: new match"]
+    assert lower_lines(lcd, 8) == [
+        "Bo wins match",
+        "Ada resigned",
+        "ok: new match",
+        "right: rematch",
+    ]
 
 
 def test_twenty_by_four_says_more_at_once(table):
     lcd = lcd_of(table, 20, 4)
     table.press("right")
     assert [line.rstrip() for line in lcd.at(0)] == [
-        "Glowboard        2/5",
+        "Glowboard        2/8",
         "  Play",
         "> Game",
         "    Tic-tac-toe 3x3",
@@ -79,7 +85,7 @@ def test_twenty_by_four_says_more_at_once(table):
 
 @pytest.mark.parametrize(
     ("name", "shown"),
-    [("Łukasz", "Lukasz"), ("Zoë", "Zoe"), ("a\\b~", "a/b-"), ("北京", "BeiJing"), ("\u200b", "?")],
+    [("Łukasz", "Lukasz"), ("Zoë", "Zoe"), ("a\\b~", "a/b-"), ("北京", "BeiJing"), ("\ue000", "?")],
 )
 def test_names_are_transliterated(name, shown):
     table = PlayedTable(names=(name, "Bo"))
@@ -150,26 +156,31 @@ def test_chess_names_pieces_moves_check_and_mate(table):
     table.send("new_match", game="chess")
     assert lcd.at(0) == ("Player 1   White", "Player 2   Black")
     table.play("e2e4", "f7f5")
-    assert lcd.at(0)[1] == "pawn e4       f5"
+    assert lower_lines(lcd, 3) == ["White pawn e4", "Last: f5"]
     table.choose("e4")
     assert lower_lines(lcd, 1) == ["pawn e4-e5"]
     table.press("right")
-    assert lower_lines(lcd, 1) == ["pawn e4xf5"]
+    assert lower_lines(lcd, 1) == ["pawn e4-f5"]
     table.press("right")
     assert lcd.at(0)[1].startswith("> back")
     table.play("d1h5")
-    assert lower_lines(lcd, 4) == ["Check! Qh5+", "pawn g7     Qh5+"]
+    assert lower_lines(lcd, 5) == ["Check", "Black pawn g7", "Last: Qh5+"]
     table.send("new_match", game="chess", games=1, moves=["f2f3", "e7e5", "g2g4"])
     table.play("d8h4")
-    assert lower_lines(lcd, 4)[:2] == ["Checkmate!", "P2 wins match"]
+    assert lower_lines(lcd, 4)[:2] == ["P2 wins match", "Checkmate"]
     table.send("new_match", game="chess", games=1, options={"fen": "k7/8/8/1Q6/8/8/8/K7 w - - 0 1"})
     table.play("b5b6")
-    assert lower_lines(lcd, 4)[:2] == ["Stalemate", "It's a draw"]
+    assert lower_lines(lcd, 4)[:2] == ["It's a draw", "Stalemate"]
 
 
 def test_trouble_is_named_and_sleep_is_blank(table):
     lcd = lcd_of(table)
-    for lost, said in [("broker", "No broker"), ("engine", "No engine"), (None, "Glowboard")]:
+    for lost, said in [
+        ("broker", "No broker"),
+        ("engine", "No engine"),
+        ("unreadable", "Unreadable state"),
+        (None, "Glowboard"),
+    ]:
         lcd.lose(lost)
         assert lcd.at(0)[0].startswith(said)
     table.send("new_match", moves=["b2"])
@@ -189,3 +200,111 @@ def test_a_cursor_that_has_already_moved_skips_the_introduction(table):
     table.send("new_match")
     table.press("right")
     assert lcd_of(table).at(0)[1] == "Player 1 (X)  b3"
+
+
+@pytest.mark.parametrize(
+    ("names", "shown"),
+    [
+        (("Team Red", "Team Blue"), ["Red", "Blue"]),
+        (("Alexandra", "Alexander"), ["Alexa1", "Alex2"]),
+        (("Zoë", "Zoe"), ["Zoe1", "Zoe2"]),
+        (("Ada Lovelace", "Bo Lovelace"), ["Ada", "Bo"]),
+        (("Team 1", "Table 1"), ["Team", "Table"]),
+    ],
+)
+def test_names_are_told_apart(names, shown):
+    table = PlayedTable(names=names)
+    table.send("new_match", moves=["b2"])
+    first, *_, second = lcd_of(table).at(0)[0].replace("0-0>", " ").split()
+    assert [first, second] == shown
+
+
+@pytest.mark.parametrize(
+    ("levels", "shown"),
+    [(("easy", "hard"), "easy  <0-0  hard"), (("best",) * 2, "CPU1  <0-0  CPU2")],
+)
+def test_two_computers_are_told_apart_and_a_pause_is_shown(table, levels, shown):
+    table.add_ai()
+    table.send("new_match", players=[{"kind": "computer", "level": each} for each in levels])
+    table.send("adjust", paused=True)
+    assert lcd_of(table).at(0) == (shown, "Paused: press ok")
+
+
+def test_a_long_name_is_whole_at_a_win_and_the_question_says_who_resigns():
+    table = PlayedTable(names=("Ada Lovelace", "Christopher"), games=1)
+    lcd = lcd_of(table)
+    table.send("new_match")
+    table.press("menu")
+    table.choose("resign")
+    assert lcd.at(0) == ("Ada resigns?    ", "> No            ")
+    table.press("right", "ok")
+    assert any(line.startswith("Christopher wins") for line in lower_lines(lcd, 3))
+
+
+def test_players_who_are_away_or_idle_are_named(table):
+    state = table.send("new_match", players=[{"name": "Ada"}, {"name": "Bo"}], moves=["b2"])
+    ada, bo = state.players
+    scene = scene_of(replace(state, players=(replace(ada, away=True), replace(bo, idle=True))))
+    assert [render(16, 2, scene, now)[1].strip() for now in (0, 2.5)] == [
+        "Ada is away",
+        "Bo is idle",
+    ]
+
+
+def test_a_game_fault_is_shown_a_page_at_a_time_and_then_the_menu(table):
+    text = "nim failed in legal_moves (nim.py, line 12): ZeroDivisionError"
+    scene = scene_of(replace(table.state, notice=Notice("game", text)))
+    *pages, menu = (render(16, 2, scene, 2.5 * page) for page in range(4))
+    assert "".join(line for page in pages for line in page).replace(" ", "") == text.replace(
+        " ", ""
+    )
+    assert menu[1].strip() == "> Play"
+
+
+def test_the_clock_counts_down_with_no_new_state(table):
+    lcd, tall, wide = lcd_of(table), lcd_of(table, 20, 4), lcd_of(table, 40)
+    table.send("new_match", clock={"seconds": 180, "increment": 2})
+    assert [lcd.at(seconds)[0] for seconds in (0, 61)] == ["3:00  <0-0  3:00", "1:59  <0-0  3:00"]
+    table.play("b2")
+    assert lcd.at(0.5)[0] == "2:01   0-0> 3:00"
+    assert tall.at(1)[:2] == (" Player 1 red 2:01 0", ">P2     green 2:59 0")
+    assert wide.at(0)[0].split() == ["Player", "1", "2:01", "0-0>", "2:59", "Player", "2"]
+    assert lcd.at(999)[0] == "2:01   0-0> 0:00"
+
+
+@pytest.mark.parametrize(
+    ("seconds", "room", "text"),
+    [(0.01, 5, "0:01"), (600, 5, "10:00"), (600, 4, "10m"), (5400, 4, "1h30"), (86400, 4, "24h")],
+)
+def test_a_time_fits_its_room(seconds, room, text):
+    assert clock_text(seconds, room) == text
+
+
+def test_points_counts_labels_and_the_status_of_a_game(table):
+    lcd = lcd_of(table)
+    table.send("new_match", game="reversi", moves=["e6"])
+    assert lcd.at(0) == ("P1     4-1>   P2", "P2 (green)    d6")
+    table.send("new_match", game="kalah", games=3, moves=["d1"])
+    assert lower_lines(lcd, 4)[:2] == ["Move again", "red 4 seeds b1"]
+    table.send("resign")
+    assert "Games won: 0-1" in lower_lines(lcd, 8)
+    table.send("new_match", game="connect4", moves=["4"])
+    table.press("right")
+    assert lcd.at(0)[1] == "P2 (green)     2"
+
+
+def test_look_says_what_stands_on_a_square(table):
+    table.send("new_match", game="kalah")
+    table.press("menu")
+    table.choose("look")
+    assert [line.strip() for line in lcd_of(table).at(0)] == ["Look: b1", "South seeds: 4"]
+
+
+def test_the_state_of_a_released_engine_still_says_check_and_why_it_ended(table):
+    old = {"status_id": "", "rights": {}}
+    state = replace(table.send("new_match", moves=["b2"]), **old)
+    scene = scene_of(replace(state, highlights=(Highlight("b2", "check"),)))
+    assert render(16, 2, scene, 0)[1].strip() == "Check"
+    state = table.send("resign")
+    scene = scene_of(replace(state, result=replace(state.result, text=None), **old))
+    assert render(16, 2, scene, 2.5)[1].strip() == "Resigned"

@@ -4,9 +4,9 @@ import random
 
 import pytest
 
-from glowboard.devices.neopixel_grid.colors import to_bytes
-from glowboard.devices.neopixel_grid.layout import Panel
-from glowboard.devices.neopixel_grid.render import render
+from glowboard.devices.common.pixels.colors import to_bytes
+from glowboard.devices.common.pixels.layout import Panel
+from glowboard.devices.common.pixels.render import Renderer
 from tests.support.displays import WIN, Picture, Watcher, grid_of
 from tests.support.games import DRAW
 
@@ -48,7 +48,8 @@ def worst(film):
 
 
 def unlimited(table, side):
-    return Watcher(table, lambda scene, now: Picture(render(Panel(side, side), scene, now), side))
+    draw = Renderer(Panel(side, side)).draw
+    return Watcher(table, lambda scene, now: Picture(draw(scene, now), side))
 
 
 def frantic(table, grid):
@@ -74,6 +75,7 @@ def test_however_fast_the_table_changes_there_are_at_most_three_flashes(table, s
 @pytest.mark.parametrize("side", [3, 5])
 def test_pixels_that_flash_in_turn_do_not_add_up_to_more(table, side):
     grid, film, child = grid_of(table, side), [], random.Random(side)
+    table.add_ai()
     for _ in range(300):
         table.press(child.choice(["left", "right", "right", "ok", "ok", "ok", "menu"]))
         film += grid.film(child.choice([1, 3, 5, 10]) / RATE, RATE)

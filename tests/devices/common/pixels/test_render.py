@@ -5,12 +5,12 @@ from itertools import combinations, pairwise
 import pytest
 from msgspec.structs import replace
 
-from glowboard.devices.neopixel_grid.colors import BLACK, luminance
-from glowboard.devices.neopixel_grid.layout import Panel
-from glowboard.devices.neopixel_grid.render import render
+from glowboard.devices.common.pixels.colors import BLACK, luminance
+from glowboard.devices.common.pixels.layout import Panel
+from glowboard.devices.common.pixels.render import Renderer
 from glowboard.devices.neopixel_grid.settings import Ring
-from glowboard.protocol.state import Highlight, Piece
-from tests.support.displays import WIN, grid_of, scene_of
+from glowboard.protocol.state import Highlight, Notice, Piece
+from tests.support.displays import WIN, grid_of, has_spelt, scene_of
 from tests.support.games import DRAW
 from tests.support.table import PlayedTable
 
@@ -174,7 +174,7 @@ def test_a_menu_is_spelt_out_above_its_place_in_the_list(table):
         "W W W  W W W W W",
         "WWW W  W WW   W ",
         *[" " * 16] * 5,
-        "    . A . .     ",
+        "  . A . . . .   ",
     ]
 
 
@@ -196,7 +196,7 @@ def test_a_ring_shows_only_the_border(table):
 def test_trouble_is_plain_to_see_and_passes(table):
     grid = grid_of(table, 8)
     table.send("new_match")
-    for lost, letter in [("broker", "R"), ("engine", "A"), (None, "r")]:
+    for lost, letter in [("broker", "R"), ("engine", "A"), ("unreadable", "V"), (None, "r")]:
         grid.lose(lost)
         assert grid.at(2).letter(0, 0) == letter
 
@@ -231,12 +231,12 @@ def test_chess_at_a_pixel_a_cell(table):
     table.send("new_match", game="chess", moves=["e2e4", "g8f6"])
     table.choose("g1")
     assert grid.at(0).rows == [
-        "AAAAAABA",
+        "AAAAAAZA",
         "aaaaaaaa",
-        ". . .A. ",
-        " . . . .",
-        ". . w . ",
-        " . . V g",
+        "b b bAb ",
+        " b b b b",
+        "b b w b ",
+        " b b V g",
         "wwwwgwww",
         "WWWWWWGW",
     ]
@@ -261,7 +261,7 @@ def test_on_thirty_two_by_thirty_two_each_chess_piece_has_its_own_shape(table):
     pytest.importorskip("chess")
     grid = grid_of(table, 32)
     table.send("new_match", game="chess")
-    rows = [row.replace(".", " ") for row in grid.at(0).rows]
+    rows = [row.replace("b", " ") for row in grid.at(0).rows]
     corners = [(1, 1), (5, 1), (9, 1), (13, 1), (16, 1), (1, 5)]
     shapes = {tuple(row[x : x + 3] for row in rows[y : y + 3]) for x, y in corners}
     assert len(shapes) == 6 and ("A A", "AAA", "AAA") in shapes
@@ -272,10 +272,10 @@ def test_a_strange_state_is_drawn_as_far_as_it_makes_sense(table):
     state = replace(
         table.state,
         pieces={"X": Piece("x", "x", ((), ("",), ("#", "###")), rgb="#000000")},
-        highlights=(Highlight("z9", "hint"), Highlight("a1", "new"), Highlight("?", "last_move")),
+        highlights=(Highlight("z9", "hint"), Highlight("c3", "new"), Highlight("?", "last_move")),
         picked=("nowhere",),
     )
-    frame = render(Panel(16, 16), scene_of(state), 0)
+    frame = Renderer(Panel(16, 16)).draw(scene_of(state), 0)
     assert {(1, 0, 0), (0, 1, 0)} <= set(frame)
 
 
@@ -288,6 +288,36 @@ def test_any_panel_can_show_any_stage(table, border):
     for panel in (Panel(width, height, border) for width in sides for height in sides):
         for scene in scenes:
             for now in (0, 2.5, 5, 8):
-                frame = render(panel, scene, now)
+                frame = Renderer(panel).draw(scene, now)
                 assert len(frame) == panel.width * panel.height
                 assert all(0 <= level <= 1 for color in set(frame) for level in color)
+
+
+def test_a_game_fault_is_spelt_out_whole(table):
+    text = "nim.play, line 7"
+    table.press("right")
+    table.table = replace(table.table, notice=Notice("game", text))
+    assert has_spelt(grid_of(table).film(14, rate=5), text)
+
+
+def test_a_player_who_is_away_and_a_pause_are_spelt_out(table):
+    table.phones("ada")
+    table.phone("ada", "join", seat=1, name="Ada")
+    table.phone("ada", "new_match")
+    table.phones()
+    table.advance(70)
+    assert has_spelt(grid_of(table).film(9, rate=5), "away")
+    table = PlayedTable()
+    table.add_ai()
+    table.send("new_match", players=[{"kind": "computer"}] * 2)
+    table.send("adjust", paused=True)
+    assert has_spelt(grid_of(table).film(9, rate=5), "Paused")
+
+
+def test_the_border_drains_with_the_clock_and_is_full_for_the_next_player(table):
+    grid = grid_of(table)
+    table.send("new_match", clock={"move_seconds": 20})
+    lit = [repr(grid.at(seconds)).count("r") for seconds in (0, 10, 5, 4.9)]
+    assert lit == [60, 30, 15, 1]
+    table.play("b2")
+    assert repr(grid.at(1)).count("g") == 57

@@ -1,0 +1,98 @@
+"""A picture of a game in mid-play, as the real engine and renderers would show it."""
+
+import random
+from pathlib import Path
+
+from PIL import Image, ImageDraw
+
+from glowboard.devices.common.pixels.colors import to_bytes
+from glowboard.devices.common.pixels.display import pixel_display
+from glowboard.devices.common.pixels.layout import Panel
+from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.text import letters
+from glowboard.devices.common.text.display import text_display
+from glowboard.devices.common.tracker import View
+from glowboard.engine.table.context import Context
+from glowboard.engine.table.reducer import apply
+from glowboard.engine.table.restore import open_table
+from glowboard.engine.table.settings import TableSettings, resolve_table
+from glowboard.engine.table.view import state_of
+from glowboard.games.library import Library
+from glowboard.protocol.errors import UserError
+from glowboard.protocol.inputs import AnyInput, Move, NewMatch
+from glowboard.protocol.roster import Roster
+from glowboard.protocol.state import Options, State
+
+SIDES = (8, 16, 32)
+MOST_MOVES = 30
+_MOMENT = 0.4  # the cursor is lit, and the border is part of the way through its pulse
+_SENDER = "preview"
+_PANEL, _MARGIN, _DOT = 320, 20, 3
+_CASE, _UNLIT = (10, 11, 15), (21, 22, 28)
+_BACKLIGHT, _SEGMENT, _INK = (24, 66, 214), (32, 78, 228), (232, 242, 255)
+
+
+def save_preview(library: Library, game_id: str, options: Options, path: Path) -> None:
+    try:
+        picture_of(mid_play(library, game_id, options)).save(path, "PNG", optimize=True)
+    except OSError as error:
+        raise UserError(f"cannot save {path}: {error.strerror or error}") from None
+
+
+def mid_play(library: Library, game_id: str, options: Options) -> State:
+    """Two thirds of the way through a random game, which is the same every time."""
+    config = resolve_table(_SENDER, TableSettings(game=game_id, options=options), library)
+    context, chance = Context(config, library, Roster(0), 0, False), random.Random(1)
+    table, states = open_table(None, context), list[State]()
+    message: AnyInput = NewMatch()
+    while len(states) <= MOST_MOVES * 3 // 2:
+        table = apply(table, message, _SENDER, context).table
+        states.append(state_of(table, context, _SENDER, seq=0))
+        if not states[-1].legal:
+            break
+        message = Move(chance.choice(sorted(states[-1].legal)))
+    return states[(len(states) - 1) * 2 // 3]
+
+
+def picture_of(state: State) -> Image.Image:
+    """The three panels side by side, above the LCD's pages."""
+    scene = Scene().following(View(state, None), 0)
+    pages = _lcd_pages(scene)
+    lcds = [lcd_picture(lines) for lines in pages]
+    pitch = _PANEL + _MARGIN
+    picture = Image.new("RGB", (3 * pitch + _MARGIN, pitch + lcds[0].height + 2 * _MARGIN), _CASE)
+    for place, side in enumerate(SIDES):
+        rgb = to_bytes(pixel_display(Panel(side, side)).draw(scene, _MOMENT))
+        picture.paste(panel_picture(rgb, side), (_MARGIN + place * pitch, _MARGIN))
+    left = (picture.width - len(lcds) * pitch + _MARGIN + _PANEL - lcds[0].width) // 2
+    for place, lcd in enumerate(lcds):
+        picture.paste(lcd, (left + place * pitch, pitch + _MARGIN))
+    return picture
+
+
+def _lcd_pages(scene: Scene) -> list[tuple[str, ...]]:
+    """Up to three of the pages that the LCD shows in turn."""
+    draw = text_display(16, 2).draw
+    return list(dict.fromkeys(draw(scene, seconds) for seconds in (0, 2.5, 4.5)))
+
+
+def panel_picture(rgb: bytes, side: int) -> Image.Image:
+    picture, pitch = Image.new("RGB", (_PANEL, _PANEL), _CASE), _PANEL // side
+    pen, gap = ImageDraw.Draw(picture), max(1, pitch // 10)
+    for pixel in range(side * side):
+        top, left = (pitch * each for each in divmod(pixel, side))
+        color = tuple(map(max, rgb[3 * pixel : 3 * pixel + 3], _UNLIT))
+        box = left + gap, top + gap, left + pitch - gap - 1, top + pitch - gap - 1
+        pen.rounded_rectangle(box, pitch // 5, color)
+    return picture
+
+
+def lcd_picture(lines: tuple[str, ...]) -> Image.Image:
+    across, down = letters.WIDTH + 1, letters.HEIGHT + 1
+    dots = Image.new("RGB", (across * len(lines[0]) + 5, down * len(lines) + 5), _BACKLIGHT)
+    for row, line in enumerate(lines):
+        for column, character in enumerate(line):
+            for y, marks in enumerate(letters.letter(character), 3 + row * down):
+                for x, mark in enumerate(marks, 3 + column * across):
+                    dots.putpixel((x, y), _INK if mark == "#" else _SEGMENT)
+    return dots.resize((dots.width * _DOT, dots.height * _DOT), Image.Resampling.NEAREST)

@@ -1,0 +1,92 @@
+"""What every display marks on a board. Cells are indices in reading order."""
+
+from msgspec.structs import replace
+
+from glowboard.protocol.cells import cell_indices
+from glowboard.protocol.state import Board, Highlight, Piece, SeatNumber, State
+
+_ENGINE_KINDS = ("last_move", "win", "hint")
+_PLAIN_RGB = "#ffb000"
+_DARKEST_VISIBLE = 76
+
+
+def cells_of(state: State, picks: tuple[str, ...]) -> list[int]:
+    """Those of the picks that are cells."""
+    indices = cell_indices(state.board.width, state.board.height)
+    return [indices[pick] for pick in picks if pick in indices]
+
+
+def has_bars(board: Board) -> bool:
+    """Whether a board with counts is wide enough to leave its cells room to grow tall."""
+    is_wide = board.width >= 2 * board.height
+    return is_wide and any(cell and cell.count is not None for cell in board.cells)
+
+
+def column_cells(width: int, height: int, absent: tuple[int, ...], column: int) -> list[int]:
+    """The cells of a column that are part of the board, from the top."""
+    return [index for index in range(column, width * height, width) if index not in absent]
+
+
+def hinted_cells(state: State) -> list[int]:
+    return cells_of(state, tuple(each.cell for each in state.highlights if each.kind == "hint"))
+
+
+def game_highlights(state: State) -> list[tuple[int, Highlight]]:
+    """The game's own highlights. Older engines send no look, colour or words with them."""
+    plain = {"look": "ring", "rgb": _PLAIN_RGB}
+    return [
+        (index, each if each.look else replace(each, **plain, text=as_words(each.kind)))
+        for each in state.highlights
+        if each.kind not in _ENGINE_KINDS
+        for index in cells_of(state, (each.cell,))
+    ]
+
+
+def as_words(word: str) -> str:
+    return word.replace("_", " ").capitalize()
+
+
+def person_is_to_move(state: State) -> bool:
+    return state.to_move is not None and state.player(state.to_move).kind != "computer"
+
+
+def is_looking(state: State) -> bool:
+    """Whether the Look menu is open, which is shown as a cursor on the board."""
+    return bool(state.menu and state.menu.kind == "look" and state.menu.ids)
+
+
+def shows_board(state: State) -> bool:
+    in_game = state.phase not in ("welcome", "setup") and not state.asleep
+    return in_game and (state.menu is None or is_looking(state))
+
+
+def cursor_cell(state: State) -> int | None:
+    if state.menu and is_looking(state):
+        pick: str | None = state.menu.ids[state.menu.index]
+    else:
+        pick = state.cursor if person_is_to_move(state) else None
+    return cell_indices(state.board.width, state.board.height).get(pick or "")
+
+
+def legal_cells(state: State) -> list[int]:
+    """Where a person may pick next, unless that is plain: in any empty cell, or any column."""
+    board = state.board
+    if not person_is_to_move(state) or is_looking(state) or board.gravity:
+        return []
+    cells = cells_of(state, state.choices)
+    empty = {index for index, cell in enumerate(board.cells) if cell is None}
+    empty.difference_update(board.layout.absent if board.layout else ())
+    return cells if state.picked or set(cells) != empty else []
+
+
+def own_rgb(piece: Piece | None) -> str | None:
+    """A piece's own colour. Lights cannot show black, so a dark piece takes its player's."""
+    is_visible = piece and piece.rgb and max(bytes.fromhex(piece.rgb[1:])) > _DARKEST_VISIBLE
+    return piece.rgb if piece and is_visible else None
+
+
+def side_rgb(state: State, seat: SeatNumber) -> str | None:
+    """The colour of a player's pieces, if it is not the player's own."""
+    key = state.player(seat).piece
+    key = key or next((cell.piece for cell in state.board.cells if cell and cell.seat == seat), "")
+    return own_rgb(state.pieces.get(key))

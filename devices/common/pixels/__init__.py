@@ -1,0 +1,1 @@
+"""The picture on a panel of RGB LEDs, whatever drives it."""

@@ -1,0 +1,188 @@
+"""Drawing a board: its empty cells, its pieces and the marks on them."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import NamedTuple
+
+from glowboard.devices.common import font, marks
+from glowboard.devices.common.pixels.canvas import Canvas, scale_in
+from glowboard.devices.common.pixels.colors import (
+    BLACK,
+    FAINT,
+    TEXT,
+    WHITE,
+    Palette,
+    Rgb,
+    dim,
+    from_hex,
+    palette_of,
+)
+from glowboard.devices.common.pixels.layout import GLYPH_SIZE, Box, Layout, Panel, Pixels
+from glowboard.devices.common.pixels.shapes import Shape, shape_of
+from glowboard.devices.common.words import points
+from glowboard.protocol.state import Board, Cell, Piece, State
+
+TINT_LEVEL = 0.24
+DIVIDER = dim(WHITE, 0.38)
+
+Shade = Callable[[int, Cell, Rgb], Rgb]
+
+
+class _Sprite(NamedTuple):
+    cell: Cell
+    color: Rgb
+    shape: Shape
+    pixels: Pixels
+
+
+class BoardPainter:
+    """Draws one state, in as many frames as it lasts. Cells are indices in reading order."""
+
+    def __init__(self, panel: Panel, layout: Layout, state: State) -> None:
+        self.panel, self.layout, self.state = panel, layout, state
+        self.palette = palette_of(state)
+        self._has_minors = any(piece.minor for piece in state.pieces.values())
+        self._sprites = {
+            index: self._sprite(layout.boxes[index], cell)
+            for index, cell in enumerate(state.board.cells)
+            if cell and layout.cells[index]
+        }
+        self.legal = [index for index in marks.legal_cells(state) if layout.cells[index]]
+        self.highlights = marks.game_highlights(state)
+        self.hinted = marks.hinted_cells(state)
+        self._background = _background(panel, layout, state.board, self.palette)
+        self.border = layout.border or self._free_edge()
+
+    def background(self, canvas: Canvas) -> None:
+        canvas.frame[:] = self._background
+        self._draw_points(canvas)
+
+    def last_moves(self, canvas: Canvas) -> None:
+        """Colour the cells of recent moves that have a colour. A plain piece hides it."""
+        for each in self.state.highlights:
+            if each.rgb and each.kind == "last_move":
+                for index in marks.cells_of(self.state, (each.cell,)):
+                    sprite = self._sprites.get(index)
+                    if sprite is None or sprite.shape.figure:
+                        level = 0.8 if len(self.layout.cells[index]) == 1 else 0.45
+                        canvas.fill(self.layout.cells[index], dim(from_hex(each.rgb), level))
+
+    def pieces(self, canvas: Canvas, shade: Shade) -> None:
+        frame = canvas.frame
+        for index, sprite in self._sprites.items():
+            color = shade(index, sprite.cell, sprite.color)
+            for pixels, level in sprite.shape.parts:
+                shown = color if level == 1 else dim(color, level)
+                for pixel in pixels:
+                    frame[pixel] = shown
+
+    def cover(self, canvas: Canvas, index: int, color: Rgb) -> None:
+        """Colour a cell after its piece is drawn. A glyph or a number keeps its shape."""
+        sprite, box = self._sprites.get(index), self.layout.boxes[index]
+        side = min(box.width, box.height)
+        if sprite and sprite.shape.figure:
+            canvas.fill(_floor(self.panel, self.layout, box), dim(color, 0.35))
+            canvas.fill(sprite.pixels, color)
+        elif sprite is None and side > GLYPH_SIZE:  # a small square, unlike any piece
+            canvas.fill(self.panel.pixels(box.grown(-(side // 4))), color)
+        else:
+            canvas.fill(self.layout.cells[index], color)
+
+    def dot(self, canvas: Canvas, index: int, color: Rgb) -> bool:
+        """Light one pixel of a cell, if its piece leaves one."""
+        sprite, box = self._sprites.get(index), self.layout.boxes[index]
+        pixels = self.layout.cells[index]
+        if sprite is None:
+            free = pixels and (_middle(pixels, box),)
+        else:
+            order = pixels[::-1] if sprite.shape.figure and not self.layout.tall else pixels
+            free = tuple([pixel for pixel in order if pixel not in sprite.pixels])
+        canvas.fill(free[:1], color)
+        return bool(free)
+
+    def ring(self, canvas: Canvas, index: int, color: Rgb) -> bool:
+        """Light the rim of a cell, if its piece leaves enough of that."""
+        sprite, box = self._sprites.get(index), self.layout.boxes[index]
+        rim = set(self.layout.cells[index]).difference(self.panel.pixels(box.grown(-1)))
+        rim.difference_update(sprite.pixels if sprite else ())
+        is_enough = sprite is None or len(rim) >= 3
+        canvas.fill(rim if is_enough else (), color)
+        return is_enough
+
+    def _free_edge(self) -> Pixels:
+        """The outermost pixels that neither belong to a piece's cell nor touch its light."""
+        if not self.layout.edge:
+            return ()
+        taken = {pixel for index in self._sprites for pixel in self.layout.cells[index]}
+        lit = {pixel for sprite in self._sprites.values() for pixel in sprite.pixels}
+        edge = self.layout.edge
+        beside = zip(edge, edge[1:] + edge[:1], edge[-1:] + edge[:-1], strict=True)
+        return tuple(
+            [each for each, *next_to in beside if each not in taken and lit.isdisjoint(next_to)]
+        )
+
+    def _sprite(self, box: Box, cell: Cell) -> _Sprite:
+        piece = self.state.pieces.get(cell.piece) or Piece(cell.piece, "")
+        own = marks.own_rgb(piece)
+        shape = shape_of(self.panel, box, piece, cell.count, self.layout.crowded, self._has_minors)
+        color = from_hex(own) if own else self.palette.side(cell.seat)
+        return _Sprite(cell, color, shape, shape.pixels)
+
+    def _draw_points(self, canvas: Canvas) -> None:
+        """Above the board, on a panel that has the rows to spare."""
+        text, inner = points(self.state), self.panel.inner
+        if text is None:
+            return
+        band = inner._replace(height=min(font.HEIGHT, self.layout.area.top - inner.top - 1))
+        if scale_in(font.bitmap(text), band.width, band.height):
+            canvas.stamp(font.bitmap(text), band, TEXT)
+
+
+@lru_cache(maxsize=4)
+def _background(panel: Panel, layout: Layout, board: Board, palette: Palette) -> tuple[Rgb, ...]:
+    """Lines, a chequer or a dot in each empty cell, under the regions' dividers and tints."""
+    canvas, tints = Canvas(panel), _tints(board, palette)
+    canvas.fill(layout.lines, palette.empty)
+    canvas.fill(layout.dividers, DIVIDER)
+    absent = board.layout.absent if board.layout else ()
+    thin_rows = board.layout.thin_rows if board.layout else ()
+    thin_columns = board.layout.thin_columns if board.layout else ()
+    for index, (box, pixels) in enumerate(zip(layout.boxes, layout.cells, strict=True)):
+        row, column = divmod(index, board.width)
+        is_empty = board.cells[index] is None
+        if index in absent:
+            continue
+        if index in tints:
+            canvas.fill(_floor(panel, layout, box), tints[index])
+        elif board.checkered:
+            is_light = (board.height - row + column) % 2 == 0
+            is_clear = is_empty or min(box.width, box.height) >= GLYPH_SIZE
+            canvas.fill(pixels, palette.empty if is_light and is_clear else BLACK)
+        elif thin_rows or thin_columns:
+            is_dot = row in thin_rows and column in thin_columns
+            canvas.fill(pixels if is_dot else (), DIVIDER)
+        elif is_empty and not layout.lines:
+            # Among dividers, a field of grey pixels would hide them.
+            is_lone = layout.dividers and len(pixels) == 1
+            canvas.frame[_middle(pixels, box)] = dim(FAINT, 0.75) if is_lone else palette.empty
+    return tuple(canvas.frame)
+
+
+def _tints(board: Board, palette: Palette) -> dict[int, Rgb]:
+    return {
+        y * board.width + x: dim(color, TINT_LEVEL)
+        for region in board.regions
+        if region.seat or region.rgb
+        for color in [from_hex(region.rgb) if region.rgb else palette.side(region.seat)]
+        for y in range(region.top, region.top + region.height)
+        for x in range(region.left, region.left + region.width)
+    }
+
+
+def _floor(panel: Panel, layout: Layout, box: Box) -> Pixels:
+    """The pixels to tint. A narrow, tall cell leaves a column dark before the next."""
+    return panel.pixels(box._replace(width=1) if layout.tall and box.width == 2 else box)
+
+
+def _middle(pixels: Pixels, box: Box) -> int:
+    return pixels[(box.height - 1) // 2 * box.width + (box.width - 1) // 2]

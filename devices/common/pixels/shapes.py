@@ -1,0 +1,77 @@
+"""Which pixels of its cell a piece lights, so that it reads as one piece at any size."""
+
+from functools import lru_cache
+from typing import NamedTuple
+
+from glowboard.devices.common import font
+from glowboard.devices.common.pixels.canvas import Bitmap, bitmap_offsets, scale_in
+from glowboard.devices.common.pixels.layout import GLYPH_SIZE, Box, Panel, Pixels
+from glowboard.protocol.state import Piece
+
+MINOR_LEVEL = 0.55
+MAJOR_LEVEL = 0.62
+SHADE_LEVEL = 0.32
+_FULL_COUNT = 8
+
+
+class Shape(NamedTuple):
+    """Groups of pixels, each with its share of the piece's colour.
+
+    A `figure` is a glyph or a number, which a mark on its cell must not hide.
+    """
+
+    parts: tuple[tuple[Pixels, float], ...]
+    figure: bool = False
+
+    @property
+    def pixels(self) -> Pixels:
+        return tuple([pixel for pixels, _ in self.parts for pixel in pixels])
+
+
+@lru_cache(maxsize=2048)
+def shape_of(
+    panel: Panel, box: Box, piece: Piece, count: int | None, crowded: bool, has_minors: bool
+) -> Shape:
+    pixels, side = panel.pixels(box), min(box.width, box.height)
+    if count is not None:
+        return _number(panel, box, count) or _pips(panel, box, count)
+    glyphs = [glyph for glyph in piece.glyphs if scale_in(glyph, box.width, box.height)]
+    if glyphs and side >= GLYPH_SIZE:
+        return _figure(panel, box, max(glyphs, key=len))
+    if crowded and side == 2:
+        return _crowded_shape(pixels, piece.minor, has_minors)
+    if crowded and side > 2:
+        pixels = panel.pixels(box._replace(width=box.width - 1, height=box.height - 1))
+    is_dimmed = piece.minor and max(bytes.fromhex((piece.rgb or "#ffffff")[1:])) > 127
+    return Shape(((pixels, MINOR_LEVEL if is_dimmed else 1.0),))
+
+
+def _crowded_shape(pixels: Pixels, minor: bool, has_minors: bool) -> Shape:
+    """One bright pixel in 2×2, with little light between it and the next, can be counted."""
+    if minor:
+        return Shape(((pixels[:1], 1.0), (pixels[2:3], SHADE_LEVEL)))
+    return Shape(((pixels[:1], 1.0), (pixels[1:3], MAJOR_LEVEL if has_minors else SHADE_LEVEL)))
+
+
+def _figure(panel: Panel, box: Box, bitmap: Bitmap) -> Shape:
+    origin = box.top * panel.width + box.left
+    offsets = bitmap_offsets(bitmap, box.width, box.height, panel.width)
+    return Shape(((tuple([origin + offset for offset in offsets]), 1.0),), figure=True)
+
+
+def _number(panel: Panel, box: Box, count: int) -> Shape | None:
+    """The digits side by side, or else one above the other."""
+    stacked = [row for digit in str(count) for row in (*font.bitmap(digit), "")]
+    for bitmap in (font.bitmap(str(count)), tuple(stacked[:-1])):
+        if scale_in(bitmap, box.width, box.height):
+            return _figure(panel, box, bitmap)
+    return None
+
+
+def _pips(panel: Panel, box: Box, count: int) -> Shape:
+    """A pixel for each, stacked from the bottom left. A lone pixel can only be brighter."""
+    pixels = panel.pixels(box)
+    if len(pixels) == 1:
+        return Shape(((pixels, 0.3 + 0.7 * min(max(count, 0), _FULL_COUNT) / _FULL_COUNT),))
+    stack = [pixel for x in range(box.width) for pixel in pixels[x :: box.width][::-1]]
+    return Shape(((tuple(stack[: max(count, 0)]), 1.0),), figure=True)

@@ -1,0 +1,1 @@
+"""The lines on a display of characters, whatever drives it."""

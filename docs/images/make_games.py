@@ -1,0 +1,22 @@
+"""Makes games/ID.png for each built-in game, as `glowboard games --preview ID` would.
+
+Run `python -m docs.images.make_games` from the project's root.
+"""
+
+from pathlib import Path
+
+from glowboard.cli.preview import save_preview
+from glowboard.games.library import Library
+
+GAMES = ("tictactoe", "connect4", "chess", "reversi", "draughts", "kalah", "dots", "ultimate")
+
+
+def main() -> None:
+    folder = Path(__file__).with_name("games")
+    folder.mkdir(exist_ok=True)
+    for game in GAMES:
+        save_preview(Library(), game, {}, folder / f"{game}.png")
+
+
+if __name__ == "__main__":
+    main()

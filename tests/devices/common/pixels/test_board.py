@@ -1,0 +1,172 @@
+"""Each part of the wider picture on the grid. See `Picture` for the letters."""
+
+import pytest
+from msgspec.structs import replace
+
+from glowboard.devices.common.pixels.display import pixel_display
+from glowboard.devices.common.pixels.layout import Panel
+from glowboard.devices.common.pixels.render import Renderer
+from glowboard.protocol.messages import decode_mirror, encode
+from glowboard.protocol.state import Highlight
+from tests.support.displays import Picture, grid_of, has_spelt, scene_of
+from tests.support.table import PlayedTable
+
+
+def shown(game, side=16, *moves, **options):
+    table = PlayedTable()
+    table.send("new_match", game=game, moves=moves, options=options)
+    return grid_of(table, side).at(0)
+
+
+def test_eight_by_eight_fills_sixteen_by_sixteen_and_marks_the_legal_cells():
+    rows = shown("reversi").rows
+    assert rows[0] == "r" * 16
+    assert [row[4:12] for row in rows[4:12]] == [
+        "..  WW  ",
+        "..  WW  ",
+        "  RrGgZ.",
+        "  r g ..",
+        "Z.GgRr  ",
+        "..g r   ",
+        "  Z.  ..",
+        "  ..  ..",
+    ]
+
+
+def test_the_edge_pulses_in_the_colour_of_the_mover_and_keeps_clear_of_pieces(table):
+    grid = grid_of(table)
+    table.send("new_match", game="draughts", moves=["a3b4"])
+    film = grid.film(2)
+    assert {picture.letter(0, 8) for picture in film} == {"g"}
+    assert len({picture[0, 8] for picture in film}) > 10
+    assert [film[0].letter(0, y) for y in range(12, 16)] == ["g", ".", "R", "r"]
+
+
+def test_neighbouring_discs_each_have_one_bright_pixel_and_a_dark_one():
+    rows = shown("connect4", 16, *"22334").rows
+    assert [row[3:9] for row in rows[10:14]] == ["GgGg. ", "g g   ", "RrRrRr", "r r r "]
+
+
+def test_white_pieces_are_not_the_colour_of_empty_squares():
+    pytest.importorskip("chess")
+    rows = shown("chess").rows
+    assert set("".join(row[1:15] for row in rows[4:12])) == {"b", " "}
+    assert rows[12][2:6] == "WGWG" and rows[2][2:6] == "A A "
+
+
+def test_counts_are_bars_or_digits_and_stores_grow_into_absent_cells():
+    picture = shown("kalah", 16, "d1")
+    assert ["".join(picture.letter(x, y) for y in range(9, 15)) for x in (6, 7, 8, 14)] == [
+        "rrrrrr",
+        "      ",
+        "ZRRRRR",
+        "rrrrrR",
+    ]
+    assert picture.letter(14, 1) == "r"
+    four = ["GgG", "GgG", "GGG", "ggG", "ggG"]
+    assert [row[5:8] for row in shown("kalah", 32).rows[6:11]] == four
+
+
+def test_thin_cells_are_lines_and_dots():
+    rows = shown("dots", 16, "b7", "a6", "c6", "b5").rows
+    assert [row[2:11] for row in rows[2:7]] == [
+        "wWWWwVVVw",
+        "WGGGW    ",
+        "WG GW   A",
+        "WGGGW    ",
+        "wWWWw A w",
+    ]
+
+
+def test_regions_have_dividers_and_the_legal_cells_stand_out():
+    rows = shown("ultimate", 16, "e5").rows
+    assert [row[3:14] for row in rows[5:11]] == [
+        "...w...w...",
+        "wwwwwwwwwww",
+        "...wWZZw...",
+        "...wZRZw...",
+        "...wZZZw...",
+        "wwwwwwwwwww",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("look", "cell", "expected"),
+    [
+        ("fill", "c3", ["mmmm"] * 4),
+        ("ring", "c3", ["MMMM", "M  M", "M  M", "MMMM"]),
+        ("dot", "c3", ["    ", " M  ", "    ", "    "]),
+        ("ring", "c2", ["RMMR", "MRRM", "MRRM", "RMMR"]),
+        ("fill", "c2", ["MmmM", "mMMm", "mMMm", "MmmM"]),
+        (None, "c3", ["AAAA", "A  A", "A  A", "AAAA"]),
+    ],
+)
+def test_a_highlight_has_its_own_look_or_a_plain_one(table, look, cell, expected):
+    state = table.send("new_match", moves=["c2"])
+    mark = Highlight(cell, "threat", rgb=look and "#ff00ff", look=look)
+    frame = Renderer(Panel(16, 16)).draw(scene_of(replace(state, highlights=(mark,))), 0)
+    top = 1 if cell == "c3" else 6
+    assert [row[11:15] for row in Picture(frame, 16).rows[top : top + 4]] == expected
+
+
+def test_points_are_written_where_there_are_rows_to_spare(table):
+    table.send("new_match", game="reversi")
+    assert has_spelt([grid_of(table, 18, 32).at(0)], "2-2")
+
+
+def test_a_new_status_is_spelt_once_and_a_hint_that_cells_cannot_show_is_repeated(table):
+    grid = grid_of(table)
+    table.send("new_match", game="kalah")
+    table.play("d1")
+    assert has_spelt(grid.film(11, rate=5), "Move again")
+    assert {picture.letter(0, 0) for picture in grid.film(12, rate=2)} == {"r"}
+    pytest.importorskip("chess")
+    table.add_ai()
+    table.send("new_match", game="chess", options={"fen": "8/2P5/k7/8/8/8/8/K7 w - - 0 1"})
+    table.send("hint")
+    table.send("suggest", by="ai", move="c7c8r")
+    assert has_spelt(grid.film(9, rate=5), "c8=R")
+
+
+def test_look_puts_the_cursor_on_any_square(table):
+    grid = grid_of(table, 8)
+    table.send("new_match", game="kalah")
+    table.press("menu")
+    table.choose("look")
+    table.press("left", "left")
+    assert table.state.menu.ids[table.state.menu.index] == "a2"
+    assert [row[0] for row in grid.at(0).rows] == ["W"] * 8
+
+
+def test_the_mirror_says_where_the_cells_are_while_there_is_a_board(table):
+    display = pixel_display(Panel(16, 16))
+
+    def mirror():
+        scene = scene_of(table.state)
+        return decode_mirror(encode(display.mirror([(1, 0, 0)] * 256, scene)))
+
+    assert (mirror().cells, display.largest_board) == ((), (16, 16))
+    table.send("new_match")
+    assert mirror().cells[:4] == ((1, 1, 4, 4), (6, 1, 4, 4), (11, 1, 4, 4), (1, 6, 4, 4))
+    table.press("menu")
+    assert mirror().cells == ()
+    table.send("adjust", brightness=25)
+    assert mirror().rgb[:3] == bytes((136, 0, 0))
+
+
+@pytest.mark.parametrize("border", ["shared", "ring", "none"])
+def test_every_game_keeps_its_cells_apart_and_on_any_panel(table, border):
+    for game in table.library.names():
+        scene = scene_of(table.send("new_match", game=game, clock={"seconds": 60}))
+        for size in [(3, 3), (8, 8), (10, 5), (11, 13), (16, 16), (32, 8), (40, 33)]:
+            display = pixel_display(Panel(*size, border))
+            frame = display.draw(scene, 0)
+            cells = display.mirror(frame, scene).cells
+            pixels = [
+                (x, y)
+                for left, top, width, height in cells
+                for x in range(left, left + width)
+                for y in range(top, top + height)
+            ]
+            assert len(frame) == size[0] * size[1] and len(set(pixels)) == len(pixels)
+            assert all(0 <= x < size[0] and 0 <= y < size[1] for x, y in pixels)

@@ -163,7 +163,7 @@ def test_the_buttons_are_echoed_and_one_that_is_stuck_is_named(tmp_path, capsys,
     pi.hold(13)
     with pi, wiring_test(buttons, tmp_path, pull=pull):
         pi.push(6)
-    _, stuck, *echoes = capsys.readouterr().out.splitlines()
+    stuck, _, *echoes = capsys.readouterr().out.splitlines()
     assert stuck.startswith("ok is down already") and echoes == ["right"]
 
 

@@ -44,6 +44,7 @@ def main() -> None:
         client = stack.client(filters=filters)
         client.do("new_match", players=[{}, {"kind": "computer"}], moves=["b2"])
         client.wait_state(lambda state: state["to_move"] == 1)
+        processes = [parent, *parent.children(recursive=True)]  # now with the AI's worker
         shares["in a game"] = idle_share(processes)
         for when, share in shares.items():
             report(f"idle {when}", f"{share:.1%} of a core")

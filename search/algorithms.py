@@ -6,9 +6,8 @@ from typing import Any
 from glowboard.games import Budget, Verdict
 from glowboard.games.game import AnyGame
 from glowboard.search import Algorithm
-from glowboard.search.deepening import IterativeDeepening
 from glowboard.search.depth_first import Minimax, MinimaxAlphaBeta, Negamax, NegamaxAlphaBeta
-from glowboard.search.mcts import MonteCarlo
+from glowboard.search.general import GeneralSearch
 from glowboard.search.solvers import Solvers
 from glowboard.search.tactics import avoid_blunder
 
@@ -19,18 +18,18 @@ _REFERENCES: dict[Algorithm, Callable[[AnyGame, Any, Budget], Any]] = {
     "negamax": Negamax,
     "minimax-ab": MinimaxAlphaBeta,
     "negamax-ab": NegamaxAlphaBeta,
-    "mcts": MonteCarlo,
 }
 
 
 def searcher(algorithm: Algorithm, solvers: Solvers) -> Search:
     """A function that finds the best move in an unfinished position, within a budget."""
+    general = GeneralSearch()
 
     def search(game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
         if algorithm == "auto":
-            verdict = solvers.search(game, position, budget) or _general_search(
-                game, position, budget
-            )
+            verdict = solvers.search(game, position, budget) or general(game, position, budget)
+        elif algorithm == "mcts":
+            verdict = general.monte_carlo(game, position, budget)
         else:
             verdict = _REFERENCES[algorithm](game, position, budget).search()
         if verdict.exact:
@@ -48,12 +47,3 @@ def sound_verdict(search: Search, game: AnyGame, position: Any, budget: Budget) 
     if outcome and outcome.winner == game.to_move(position):
         return Verdict(move, 1, exact=True)
     return Verdict(move, verdict.value, verdict.exact)
-
-
-def _general_search(game: AnyGame, position: Any, budget: Budget) -> Verdict[Any]:
-    if game.evaluate(position) is not None:
-        return IterativeDeepening(game, position, budget).search()
-    with budget.share(0.4):
-        if (verdict := IterativeDeepening(game, position, budget).search()).exact:
-            return verdict
-    return MonteCarlo(game, position, budget).search()

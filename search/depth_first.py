@@ -1,7 +1,4 @@
-"""The textbook searches: minimax and negamax, each without and with alpha-beta pruning.
-
-Their base class holds the scoring and the time limit, and `IterativeDeepening` builds on it too.
-"""
+"""The textbook searches: minimax and negamax, each without and with alpha-beta pruning."""
 
 from abc import ABC, abstractmethod
 from contextlib import suppress

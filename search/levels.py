@@ -7,25 +7,29 @@ from glowboard.games import Budget
 from glowboard.games.game import AnyGame
 from glowboard.search.algorithms import Search
 from glowboard.search.deepening import IterativeDeepening
-from glowboard.search.tactics import avoid_blunder, winning_moves
+from glowboard.search.tactics import avoid_blunder, scoring_moves, winning_moves
 
 MAX_CANDIDATES = 12
 
 
 class Strength(NamedTuple):
-    """On `mistake_rate` of its moves, it considers a random `candidate_share` of the legal ones."""
+    """On `mistake_rate` of its moves, it considers a random `candidate_share` of the legal ones.
+
+    One that `sees_points` also considers every move that scores or earns another move.
+    """
 
     depth: int | None
     mistake_rate: float = 0.0
     candidate_share: float = 0.0
     takes_wins: bool = True
     blocks: bool = True
+    sees_points: bool = False
 
 
 STRENGTHS = {
     "easy": Strength(depth=1, mistake_rate=0.8, takes_wins=False, blocks=False),
     "medium": Strength(depth=2, mistake_rate=0.4, candidate_share=0.2, blocks=False),
-    "hard": Strength(depth=4, mistake_rate=0.3, candidate_share=0.33),
+    "hard": Strength(depth=4, mistake_rate=0.3, candidate_share=0.33, sees_points=True),
     "best": Strength(depth=None),
 }
 
@@ -33,6 +37,8 @@ STRENGTHS = {
 def choose_move(
     search: Search, strength: Strength, game: AnyGame, position: Any, budget: Budget
 ) -> Any:
+    if len(moves := game.legal_moves(position)) == 1:
+        return moves[0]
     if budget.rng.random() < strength.mistake_rate:
         move = _careless_move(strength, game, position, budget)
     else:
@@ -50,5 +56,8 @@ def _careless_move(strength: Strength, game: AnyGame, position: Any, budget: Bud
     budget.depth = 2
     shallow = IterativeDeepening(game, position, budget)
     candidates = min(ceil(strength.candidate_share * len(shallow.moves)), MAX_CANDIDATES)
+    overlooked = shallow.moves[max(1, candidates) :]
     del shallow.moves[max(1, candidates) :]
-    return shallow.search().move if candidates > 1 else shallow.moves[0]
+    if strength.sees_points:
+        shallow.moves += scoring_moves(game, position, overlooked)
+    return shallow.search().move if len(shallow.moves) > 1 else shallow.moves[0]

@@ -13,7 +13,7 @@ from glowboard.protocol.errors import Refusal, UserError
 
 log = logging.getLogger(__name__)
 
-MAX_SOLVERS = 3
+MAX_SOLVERS = 2
 
 
 class Solvers:

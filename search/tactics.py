@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from glowboard.games.game import AnyGame
+from glowboard.games.game import AnyGame, hooks_of
 
 
 def winning_moves(game: AnyGame, position: Any, among: Sequence[Any] | None = None) -> list[Any]:
@@ -14,6 +14,22 @@ def winning_moves(game: AnyGame, position: Any, among: Sequence[Any] | None = No
         for move in game.legal_moves(position)
         if among is None or move in among
         if (outcome := game.outcome(game.play(position, move))) and outcome.winner == side
+    ]
+
+
+def scoring_moves(game: AnyGame, position: Any, among: Sequence[Any]) -> list[Any]:
+    """The moves that earn another move, or add most to the side's running score."""
+    side, scores = game.to_move(position), hooks_of(game).scores
+
+    def points(of: Any) -> int:
+        return both[side] if (both := scores(of)) else 0
+
+    children = [game.play(position, move) for move in among]
+    most = max(points(position) + 1, *map(points, children), 0)
+    return [
+        move
+        for move, child in zip(among, children, strict=True)
+        if points(child) == most or game.to_move(child) == side
     ]
 
 

@@ -98,19 +98,20 @@ class _Builder:
             spare -= others
             count = others + (index < room)
             parent.cut = count < len(legal)
-            if count == 1 and parent.best is not None:
-                parent.children = [self._child(parent, parent.best)]
-            elif count:
+            if count:
                 parent.children = self._best_children(parent, legal, count)
         return [child for parent in parents for child in parent.children]
 
     def _best_children(self, parent: Branch, moves: list[Any], count: int) -> list[Branch]:
-        children = [self._child(parent, move) for move in moves]
-        if count < len(moves):
-            sign = self._sign(parent)
-            best = None if parent.best is None else self._game.move_text(parent.best)
-            children.sort(key=lambda child: (child.move != best, -sign * child.value))
-        return children[:count]
+        """The search's choice, and then those that look best without a search."""
+        if count == len(moves):
+            return [self._child(parent, move) for move in moves]
+        moves.sort(key=lambda move: move != parent.best)
+        if count == 1 or self._budget.seconds_left() <= 0:
+            del moves[count:]
+        first, *others = (self._child(parent, move) for move in moves)
+        sign = self._sign(parent)
+        return [first, *sorted(others, key=lambda child: -sign * child.value)[: count - 1]]
 
     def _child(self, parent: Branch, move: Any) -> Branch:
         game, position = self._game, parent.position

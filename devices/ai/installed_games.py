@@ -105,7 +105,7 @@ def findings(settings: AiSettings) -> Iterator[Finding]:
         if facts.settings_error:
             yield Finding("fault", facts.settings_error, "Correct the settings file")
         for missing in facts.missing:
-            yield Finding("warning", f"{game}: {missing}", "The computer plays without it")
+            yield Finding("warning", f"{game}: {missing}", "Install it, or correct the settings")
 
 
 def _finished_survey(settings: AiSettings, files: Sequence[Path], thorough: bool) -> Survey:

@@ -14,19 +14,19 @@ from glowboard.devices import Session, View
 from glowboard.devices.ai.asks import Asks
 from glowboard.devices.ai.installed_games import Survey, new_pool
 from glowboard.devices.ai.jobs import QUICK_SECONDS, Job, Question, question_for, timing_for
+from glowboard.devices.ai.offer import Offer
 from glowboard.devices.ai.pool import Lane, Pool, Work
 from glowboard.devices.ai.settings import AiSettings
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import UserError
+from glowboard.protocol.messages import decode_presence
 from glowboard.protocol.state import LEVELS, State
 from glowboard.protocol.topics import ANY
 from glowboard.search.tasks import Answer, ChooseMove
 
 log = logging.getLogger(__name__)
 
-# A presence that lists this many of the longest names is still small enough to be read.
 MAX_TABLES = 1000
-ANNOUNCE_SECONDS = 0.25
 MAX_UNREAD_ASKS = 256
 
 
@@ -56,14 +56,13 @@ class Service:
         self._work: dict[str, Work] = {}
         self._due: list[tuple[float, str]] = []
         self._rngs: defaultdict[str, Random] = defaultdict(lambda: Random(settings.seed))
-        self._readable: dict[str, None] = {}
-        self._announced: tuple[tuple[str, ...], int] | None = None
-        self._announce_at = -inf
+        self._offer = Offer(session.tables, time.monotonic())
         self._logged_failures: set[str] = set()
         # The session's thread fills these two.
         self._changes: deque[tuple[str, float]] = deque()
         self._unread_asks: deque[tuple[str, Message]] = deque(maxlen=MAX_UNREAD_ASKS)
         session.watch(self._on_view)
+        session.listen(session.topics.engine(ANY), self._on_engine)
         for table in session.tables:
             session.listen(session.topics.ask(table, ANY), partial(self._on_ask, table))
 
@@ -79,6 +78,11 @@ class Service:
     def _on_view(self, table: str, _view: View) -> None:
         self._changes.append((table, time.monotonic()))
         self._session.wake()
+
+    def _on_engine(self, message: Message) -> None:
+        if (presence := decode_presence(message.payload)) and presence.online:
+            self._offer.hear_engine(time.monotonic())
+            self._session.wake()
 
     def _on_ask(self, table: str, message: Message) -> None:
         if not message.retained:
@@ -111,24 +115,17 @@ class Service:
         return again_at
 
     def _announce(self, now: float) -> float:
-        """List only the tables whose state has come, since a login may be confined to some."""
-        offer = tuple(self._survey.files), len(self._readable)
-        if offer == self._announced:
-            return inf
-        if now < self._announce_at and len(self._readable) < len(self._session.tables):
-            return self._announce_at
-        self._announced = offer
-        self._announce_at = now + ANNOUNCE_SECONDS if self._readable else now
-        tables = tuple(table for table in self._session.tables if table in self._readable)
-        self._session.announce(games=offer[0], levels=LEVELS, tables=tables)
-        return inf
+        games = tuple(self._survey.files)
+        if (tables := self._offer.tables_to_announce(games, now)) is not None:
+            self._session.announce(games=games, levels=LEVELS, tables=tables)
+        return self._offer.due_at
 
     def _follow(self, table: str, heard_at: float) -> None:
         """Drop the table's job if its question has changed, and begin the new one."""
         state = self._session.view(table).state
         if state is None:
             return
-        self._readable[table] = None
+        self._offer.hear_state(table)
         question = question_for(state, self._session.id, self._survey.files)
         if table in self._jobs and self._jobs[table].question != question:
             del self._jobs[table]

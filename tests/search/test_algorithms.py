@@ -4,10 +4,12 @@ from random import Random
 import pytest
 
 from glowboard.games import Budget
+from glowboard.games.library import Library
 from glowboard.games.notation import replay
 from glowboard.games.tictactoe.rules import Size
 from glowboard.search import ALGORITHMS, deepening, mcts
 from glowboard.search.algorithms import sound_verdict
+from glowboard.search.general import GeneralSearch
 from tests.support.ai import (
     Pebbles,
     Unjudged,
@@ -18,6 +20,7 @@ from tests.support.ai import (
     plain_search,
     random_position,
     search_with,
+    sign,
     tictactoe,
 )
 from tests.support.games import nodes_budget
@@ -94,7 +97,7 @@ def test_the_references_agree_on_an_estimate(algorithm):
 def test_every_algorithm_stops_when_time_is_up_or_it_is_cancelled(algorithm, kind):
     game, search = kind(Size(19, 19)), search_with(algorithm)
     timed, cancelled = nodes_budget(200), Budget(cancelled=lambda: True)
-    for budget, most in ((timed, 203), (cancelled, 3)):
+    for budget, most in ((timed, 200 + 3 * deepening.NODES_PER_CHECK), (cancelled, 4)):
         verdict = search(game, game.start(), budget)
         assert budget.nodes <= most
         assert verdict.move in game.legal_moves(game.start())
@@ -126,3 +129,59 @@ def test_the_search_moves_when_a_game_s_own_solver_raises(caplog):
         verdict = search_with()(Faulty(Size()), marks("XX.OO...."), Budget())
     assert GAME.move_text(verdict.move) == "c3"
     assert "the solver of faulty failed" in caplog.text
+
+
+def test_a_kept_table_leaves_every_answer_perfect_where_a_side_moves_twice():
+    game, search, rng = (
+        Library().create("dots", {"columns": 2, "rows": 2}),
+        search_with(),
+        Random(0),
+    )
+    scores = plain_search(game)
+    for plies in [3, 4, 5, 6, 7] * 4:
+        position = random_position(game, plies, rng)
+        search(game, position, nodes_budget(40))  # leaves estimates in the table
+        assert_perfect(search(game, position, Budget(rng=rng)), scores(position))
+
+
+@pytest.mark.parametrize("game", [Unjudged(Size()), Pebbles(None)], ids=lambda game: game.id)
+def test_monte_carlo_proves_small_positions_and_stops(game):
+    search, scores = search_with("mcts"), plain_search(game)
+    unfinished = sorted(each for each in every_position(game) if not game.outcome(each))
+    small = [each for each in unfinished if len(game.legal_moves(each)) <= 5]
+    for position in small[:: 1 + len(small) // 60]:
+        verdict, right = search(game, position, Budget(rng=Random(0))), scores(position)
+        assert verdict.exact
+        assert verdict.value == sign(right[verdict.move]) == sign(max(right.values()))
+
+
+@pytest.mark.parametrize("algorithm", ["auto", "mcts"])
+def test_what_one_move_found_serves_the_next_but_not_a_lower_level(algorithm):
+    game = Unsolved(Size())
+    position = replay(game, ["b2", "b3"])
+
+    def nodes(search, **limits):
+        budget = Budget(rng=Random(0), **limits)
+        search(game, position, budget)
+        return budget.nodes
+
+    warm = search_with(algorithm)
+    warm(game, position, Budget(rng=Random(1)))
+    assert nodes(warm) < 0.8 * nodes(search_with(algorithm))
+    assert nodes(warm, depth=2) == nodes(search_with(algorithm), depth=2)
+
+
+def test_a_side_s_extra_moves_are_followed_to_the_end_of_its_turn():
+    game = Library().create("kalah", {})
+    verdict = search_with()(game, game.start(), Budget(depth=1))
+    again = game.play(game.start(), verdict.move)
+    ends = [game.play(again, move) for move in game.legal_moves(again)]
+    assert game.to_move(again) == 0
+    assert verdict.value == max(-game.evaluate(end) for end in ends)
+
+
+def test_a_hopeless_proof_gets_only_a_glance(monkeypatch):
+    game, budget, spent = Unjudged(Size(9, 9)), nodes_budget(10_000), []
+    monkeypatch.setattr(mcts.MonteCarlo, "search", lambda _: spent.append(budget.nodes))
+    GeneralSearch()(game, game.start(), budget)
+    assert spent[0] < 400

@@ -15,6 +15,7 @@ from tests.support.ai import (
     Unjudged,
     beginner,
     duel,
+    greedy,
     level_player,
     random_player,
     search_with,
@@ -33,6 +34,12 @@ def test_each_level_beats_the_one_below(weaker, stronger):
     assert losses == 0 or stronger != "best"
 
 
+@pytest.mark.parametrize("game", ["dots", "kalah"])
+def test_hard_beats_a_greedy_player_where_a_side_can_move_twice(game):
+    wins, _, losses = duel(Library().create(game, {}), PLAYERS["hard"], greedy, games=10)
+    assert wins > 2 * losses
+
+
 def test_a_beginner_beats_easy_most_of_the_time():
     wins, draws, losses = duel(tictactoe(), beginner, PLAYERS["easy"], games=200)
     assert wins > draws + losses
@@ -42,7 +49,7 @@ def test_a_beginner_beats_easy_most_of_the_time():
     "game", [Library().create("connect4", {}), Unjudged(Size()), Pebbles(None)], ids=lambda g: g.id
 )
 def test_the_levels_carry_over_to_other_games(game):
-    wins, _, losses = duel(game, PLAYERS["hard"], PLAYERS["easy"], games=10)
+    wins, _, losses = duel(game, PLAYERS["hard"], PLAYERS["easy"], games=40)
     assert wins > 2 * losses
 
 

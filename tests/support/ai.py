@@ -5,6 +5,7 @@ from functools import cache
 from random import Random
 
 from glowboard.games import Budget, Game, Outcome
+from glowboard.games.game import hooks_of
 from glowboard.games.tictactoe.rules import Marks, Size, TicTacToe
 from glowboard.search.algorithms import searcher
 from glowboard.search.levels import STRENGTHS, choose_move
@@ -86,6 +87,22 @@ def level_player(level, search, budget=Budget):
 
 def random_player(game, position, rng):
     return rng.choice(game.legal_moves(position))
+
+
+def greedy(game, position, rng):
+    """Takes the move that gains most at once: a win, else in score, else by the evaluation."""
+    side = game.to_move(position)
+
+    def gain(move):
+        after = game.play(position, move)
+        if outcome := game.outcome(after):
+            return {side: WIN, None: 0}.get(outcome.winner, -WIN)
+        if scores := hooks_of(game).scores(after):
+            return scores[side] - scores[1 - side]
+        return (game.evaluate(after) or 0) * (1 if game.to_move(after) == side else -1)
+
+    moves = list(game.legal_moves(position))
+    return max(rng.sample(moves, len(moves)), key=gain)
 
 
 def beginner(game, position, rng):

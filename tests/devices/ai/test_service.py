@@ -10,8 +10,7 @@ import pytest
 from glowboard.devices.ai.service import MAX_TABLES, serve
 from glowboard.devices.ai.settings import AiSettings
 from glowboard.protocol.errors import UserError
-from glowboard.protocol.messages import Presence, encode
-from glowboard.protocol.roster import MAX_PRESENCE_BYTES
+from glowboard.protocol.messages import encode
 from tests.support.games import DRAW
 from tests.support.machine import wait_for
 
@@ -106,14 +105,13 @@ def test_it_lists_only_the_tables_whose_state_it_has_read(stack):
     stack.start_device("ai")
     stack.start_engine()
     client = stack.client()
-    assert client.wait_on("devices/ai", lambda heard: heard.get("tables"))["tables"] == ["main"]
+    assert client.wait_on("devices/ai", lambda heard: heard.get("tables") == ["main"])["online"]
 
 
-def test_it_refuses_too_many_tables_and_the_most_fit_a_presence():
-    names = tuple(f"{number:064}" for number in range(MAX_TABLES + 1))
+def test_it_refuses_too_many_tables():
+    names = tuple(f"t{number}" for number in range(MAX_TABLES + 1))
     with pytest.raises(UserError, match="at most 1,000 tables, not 1,001"):
         serve(AiSettings(), SimpleNamespace(tables=names))
-    assert len(encode(Presence(True, tables=names[1:], games=names[:100]))) < MAX_PRESENCE_BYTES
 
 
 def test_it_offers_the_games_that_load(stack):

@@ -122,3 +122,9 @@ def test_a_file_that_hangs_or_exits_on_loading_costs_only_its_own_games(tmp_path
 def test_check_config_refuses_settings_that_no_solver_takes(games, message):
     with pytest.raises(UserError, match=message):
         DEVICE.validate(AiSettings(games=games), ())
+
+
+def test_doctor_names_a_missing_engine_as_found_from_the_settings_folder(tmp_path):
+    settings = AiSettings(games={"chess": {"uci": "engines/mine"}}, folder=tmp_path)
+    texts = [finding.text for finding in DEVICE.checks(settings) if finding.level == "warning"]
+    assert any(f"{tmp_path}/engines/mine" in text for text in texts)

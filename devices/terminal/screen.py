@@ -156,7 +156,7 @@ def _players(state: State, clocks: tuple[str, str]) -> list[Text]:
             ("██", color),
             f" {player.score} ",
             (f"{clock:>5} " if clock else "", "bold"),
-            ("" if player.points is None else f"({player.points}) ", "bold"),
+            ("" if player.points is None else f"({player.points} pts) ", "bold"),
             (f"{absence} " if absence else "", _ALERT_STYLE),
             (plain(player.name), "bold"),
             (" " + plain(" ".join(filter(None, (player.side, symbol, level)))), "dim"),

@@ -62,7 +62,7 @@ def _centred(text: str, width: int) -> str:
 def _look(state: State, index: int, is_legal: bool) -> tuple[str, str]:
     cell = state.board.cells[index]
     if cell is None:
-        return "·" if is_legal else " ", _LEGAL
+        return "+" if is_legal else " ", _LEGAL
     piece = state.pieces.get(cell.piece)
     own = f"bright_{state.player(cell.seat).color}" if cell.seat else "white"
     symbol = plain(piece.symbol[:1]) if piece else ""

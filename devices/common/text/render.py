@@ -124,7 +124,8 @@ def _playing(state: State, width: int, rows: int, scene: Scene, now: float) -> l
         return [*_players(state, width, scene, now), phrases.focus(state, width), news]
     focus = phrases.focus_pages(state, width)
     # Whichever is newer comes first: an alert, or the cursor's latest step.
-    pages = alerts + focus if scene.alert_at >= scene.focus_at else focus + alerts
+    is_stale = alerts == [state.game_status] and scene.game_status_at < scene.turn_at
+    pages = alerts + focus if scene.alert_at >= scene.focus_at and not is_stale else focus + alerts
     elapsed = now - max(scene.alert_at, scene.focus_at)
     return [phrases.scores(state, width, scene, now), alternate(pages, width, elapsed)]
 

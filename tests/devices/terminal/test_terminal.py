@@ -58,10 +58,10 @@ def text_of(state, **fields):
 @pytest.mark.parametrize(
     ("game", "moves", "expected"),
     [
-        ("kalah", ["d1"], ["(1) Player 1", "Move again", " 1     4  4     5  5  5"]),
-        ("dots", ["b7", "a6"], [" 7 ·───· · ·", " 6 │"]),
-        ("ultimate", ["e5"], ["Play centre", " 5           ·  X  ·", "a  b  c  d  e  f  g  h  i"]),
-        ("reversi", [], ["(2) Player 1 Discs ●", "(2) Player 2 Rings ○"]),
+        ("kalah", ["d1"], ["(1 pts) Player 1", "Move again", " 1     4  4     5  5  5"]),
+        ("dots", ["b7", "a6"], [" 7 ·───· + ·", " 6 │"]),
+        ("ultimate", ["e5"], ["Play centre", " 5           +  X  +", "a  b  c  d  e  f  g  h  i"]),
+        ("reversi", [], ["(2 pts) Player 1 Discs ●", "(2 pts) Player 2 Rings ○"]),
     ],
 )
 def test_the_wider_picture_in_characters(table, game, moves, expected):

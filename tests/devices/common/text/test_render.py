@@ -308,3 +308,11 @@ def test_the_state_of_a_released_engine_still_says_check_and_why_it_ended(table)
     state = table.send("resign")
     scene = scene_of(replace(state, result=replace(state.result, text=None), **old))
     assert render(16, 2, scene, 2.5)[1].strip() == "Resigned"
+
+
+def test_a_status_that_has_not_changed_gives_way_to_the_cursor(table):
+    lcd = lcd_of(table)
+    table.send("new_match", options={"width": 15, "height": 15})
+    lcd.at(1)
+    table.play("h8")
+    assert lower_lines(lcd, 3) == ["P2 (green)   a15", table.state.game_status]

@@ -4,6 +4,7 @@ The organizer is one device. The bots that it runs are its guests, so a move rea
 once, however many entrants there are. Each entrant plays one game at a time.
 """
 
+import os
 import time
 from collections import deque
 from collections.abc import Callable
@@ -14,7 +15,7 @@ from msgspec.structs import replace
 
 from glowboard.bots.player import WATCHED_PAUSE_SECONDS, Player
 from glowboard.bots.process import BotProcess
-from glowboard.bots.round_robin import Pairing, Played
+from glowboard.bots.round_robin import Pairing, Played, next_pairing
 from glowboard.bots.runner import Chosen, Mistake, Setup
 from glowboard.bots.tournament import Tournament
 from glowboard.devices import Session, View
@@ -70,6 +71,8 @@ class Organizer:
                 self._senders[name] = f"{session.id}/bot{number}"
                 self._players[name] = Player(BotProcess(own, session.wake), self._senders[name])
         self._games: dict[str, _Game] = {}
+        self._cores = os.cpu_count() or 1
+        self._has_room = True  # whether a game has ended since the tables were last filled
         self._free_at = 0.0
         self._roster = Roster(time.monotonic())
         # The session's thread fills these. Every state is kept, since a result may be brief.
@@ -139,19 +142,36 @@ class Organizer:
             table, view = self._views.popleft()
             if view.state and (game := self._games.get(table)):
                 self._follow(table, game, view.state, now)
-        for table in self._session.tables:
-            if table not in self._games and now >= self._free_at and (pairing := self._take_next()):
-                self._games[table] = _Game(pairing)
-            game, view = self._games.get(table), self._session.view(table)
-            if game and view.state and game.has_begun:
+        if self._has_room and now >= self._free_at:
+            self._has_room = False
+            self._fill_tables()
+        for table, game in self._games.items():
+            view = self._session.view(table)
+            if view.state and game.has_begun:
                 self._play(table, game, view.state, now)
-            elif game and view.live and not self._views:
+            elif view.live and not self._views:
                 self._begin(table, game, view.live, now)
 
     def _take_next(self) -> Pairing | None:
-        busy = {name for game in self._games.values() for name in game.pairing}
-        left = self._tournament.left
-        return next((left.pop(at) for at, each in enumerate(left) if busy.isdisjoint(each)), None)
+        # Such a bot would use a quarter of its time at most, even with every table on one core.
+        limit = self._tournament.rules.move_seconds / (4 * len(self._session.tables))
+        quick = {
+            name
+            for name, player in self._players.items()
+            if player.longest_seconds is not None and player.longest_seconds < limit
+        }
+        running = [game.pairing for game in self._games.values()]
+        pairing = next_pairing(self._tournament.left, running, quick, self._cores)
+        if pairing:
+            self._tournament.left.remove(pairing)
+        return pairing
+
+    def _fill_tables(self) -> None:
+        for table in self._session.tables:
+            if table not in self._games:
+                if (pairing := self._take_next()) is None:
+                    return
+                self._games[table] = _Game(pairing)
 
     def _begin(self, table: str, game: _Game, state: State, now: float) -> None:
         if self._is_of(game, state):
@@ -196,6 +216,7 @@ class Organizer:
                 result = replace(result, text=f"{result.text} ({player.stopped_at})")
             player.stopped_at = ""
         del self._games[table]
+        self._has_room = True
         self._tournament.played.append(Played(game.pairing, result))
         self._announce_standings()
         if self._watched:

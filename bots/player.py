@@ -37,7 +37,7 @@ def pause_before_move(state: State) -> float:
 class _Turn:
     key: tuple[str, int]
     send_at: float
-    is_asked: bool = False
+    asked_at: float | None = None
     answer: Chosen | Mistake | None = None
 
 
@@ -45,11 +45,13 @@ class Player:
     """`sender` is the device, or `device/guest`, that holds the bot's seat.
 
     `stopped_at` is the line at which the bot was still thinking when its last turn ended.
+    `longest_seconds` is the longest that it has taken to answer, once it has been asked.
     """
 
     def __init__(self, process: BotProcess, sender: str) -> None:
         self.process = process
         self.stopped_at = ""
+        self.longest_seconds: float | None = None
         self._sender = sender
         self._turn: _Turn | None = None
 
@@ -69,12 +71,13 @@ class Player:
         if self._turn is None:
             self._turn, self.stopped_at = _Turn(key, now + pause_before_move(state)), ""
         turn = self._turn
-        if not turn.is_asked and self.process.prepare(now):
-            turn.is_asked = True
+        if turn.asked_at is None and self.process.prepare(now):
+            turn.asked_at = now
             seconds = seconds_for_move(state)
             self.process.ask(Question(state.game, state.options, state.moves, seconds))
-        if turn.is_asked and turn.answer is None:
+        if turn.asked_at is not None and turn.answer is None:
             turn.answer = self.process.answer()
+            self.longest_seconds = max(self.longest_seconds or 0, now - turn.asked_at)
         if turn.answer is None or now < turn.send_at:
             return None
         turn.send_at = now + RESEND_SECONDS
@@ -82,5 +85,5 @@ class Player:
 
     def end_turn(self) -> None:
         turn, self._turn = self._turn, None
-        if turn and turn.is_asked and turn.answer is None:
+        if turn and turn.asked_at is not None and turn.answer is None:
             self.stopped_at = self.process.interrupt()

@@ -1,7 +1,7 @@
 """Which games a tournament has, which are left, and who has scored against whom."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Container, Iterable, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -35,6 +35,20 @@ def remaining(planned: Iterable[Pairing], played: Iterable[Played]) -> list[Pair
         if done[pairing] < 0:
             left.append(pairing)
     return left
+
+
+def next_pairing(
+    left: Iterable[Pairing], running: Collection[Pairing], quick: Container[str], cores: int
+) -> Pairing | None:
+    """The first that can begin now. A game takes a core, unless both its bots are `quick`."""
+
+    def takes_a_core(pairing: Pairing) -> bool:
+        return not all(name in quick for name in pairing)
+
+    busy = {name for pairing in running for name in pairing}
+    has_core = sum(map(takes_a_core, running)) < cores
+    free = (pairing for pairing in left if busy.isdisjoint(pairing))
+    return next((pairing for pairing in free if has_core or not takes_a_core(pairing)), None)
 
 
 def cross_table(played: Iterable[Played]) -> dict[Pairing, float]:

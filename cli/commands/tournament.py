@@ -1,7 +1,6 @@
 """`glowboard tournament`."""
 
 import argparse
-import os
 import signal
 import sys
 from collections import Counter
@@ -61,9 +60,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--at-once",
         type=whole_number(1, MAX_ENTRANTS // 2),
-        default=os.cpu_count() or 1,
+        default=8,
         metavar="N",
-        help="the most games to play at once (default: one for each core)",
+        help="the most games to play at once (default: %(default)s)",
     )
     parser.add_argument(
         "--watch", action="store_true", help="play at a running table, slowly enough to follow"

@@ -5,18 +5,27 @@ engine and embedded broker. A tap is timed from the click event in one page unti
 document shows the mark, by the clock that both browsers share; painting is not included. The first
 load is every byte that the server sends to an empty cache, headers and socket included, until the
 page shows the table. Coming back is timed from the end of a silent outage, in which the other
-player moved, until the page shows that move.
+player moved, until the page shows that move; a dead connection is one that never carries a byte
+again. The cost of tables is the web process's CPU time, from its start until a page is open at the
+last table, and then for a new match at every table. `--tables` measures that alone.
 """
 
 import statistics
+import sys
+import tempfile
 import time
+from pathlib import Path
+
+import psutil
 
 from tests.support.games import DRAW
+from tests.support.stack import Stack
 from tests.support.web import LAN_NAME, Site, Visitor, live_site
-from tests.support.web_wire import WiFi
+from tests.support.web_wire import Line, WiFi
 
 GAMES = 8
 OUTAGE_SECONDS = [0.5, 1.5, 2.3, 3.1, 4.6, 8.2]
+TABLE_COUNTS = [1, 100, 1000]
 
 WATCH = """(cell) => { window.shown = new Promise((resolve) => {
     const watcher = new MutationObserver(() => {
@@ -58,7 +67,40 @@ def return_delays(site: Site, phone: Visitor, wifi: WiFi) -> list[float]:
     return delays
 
 
+def replacement_delay(site: Site, phone: Visitor, wifi: WiFi) -> float:
+    site.client.do("new_match", players=[{"device": None}, {}])
+    phone.is_connected().sees_cell("b2", "empty")
+    phone.page.evaluate(WATCH, "b2")
+    wifi.forget_connections()
+    died = time.time() * 1000
+    site.client.play("b2")
+    return float(phone.page.evaluate("window.shown")) - died
+
+
+def cost_of_tables(count: int) -> tuple[float, float, float]:
+    """Seconds of CPU to start and for a state at each table, and MiB of memory."""
+    tables = [f"table-{number}" for number in range(count)]
+    with tempfile.TemporaryDirectory() as folder, Stack(Path(folder)) as stack:
+        stack.start_broker()
+        site = Site(stack, more="".join(f"[tables.{table}]\n" for table in tables))
+        stack.start_engine()
+        process = psutil.Process(site.start().ready().process.pid)
+        line = Line(site, query=f"?table={tables[-1]}").ready()
+        started = sum(process.cpu_times()[:2])
+        for number, table in enumerate(tables):
+            # The engine takes only so many inputs a second from one device.
+            site.client.publish(f"tables/{table}/input/sender-{number}", {"type": "new_match"})
+        line.wait("view", lambda view: view["state"]["phase"] == "playing")
+        return started, sum(process.cpu_times()[:2]) - started, process.memory_info().rss / 2**20
+
+
 def main() -> None:
+    print(f"{'tables':>6}{'CPU to start':>16}{'a state at each':>18}{'memory':>12}")
+    for count in TABLE_COUNTS:
+        start, states, memory = cost_of_tables(count)
+        print(f"{count:6}{start:14.2f} s{states:16.2f} s{memory:8.0f} MiB")
+    if "--tables" in sys.argv:
+        return
     with live_site() as (site, crowd):
         phones = [crowd.open(site.url()), crowd.open(site.url())]
         phones[0].sit(1, "Ada")
@@ -68,11 +110,13 @@ def main() -> None:
             phone = crowd.open(f"http://{LAN_NAME}:{wifi.port}/#{site.token}").is_connected()
             first_load = wifi.downloaded
             returns = return_delays(site, phone, wifi)
+            replaced = replacement_delay(site, phone, wifi)
     rows = [
         (f"tap to the other phone, median of {len(taps)}", statistics.median(taps), "ms"),
         ("  95th percentile", statistics.quantiles(taps, n=20)[-1], "ms"),
         ("first load", first_load / 1000, "kB"),
         (f"current after an outage, worst of {len(returns)}", max(returns), "ms"),
+        ("a dead connection is replaced in", replaced, "ms"),
     ]
     for name, figure, unit in rows:
         print(f"{name:40}{figure:8.1f} {unit}")

@@ -10,7 +10,9 @@ import segno
 
 from glowboard.cli.settings import add_config_flag, add_data_flag, load_settings
 from glowboard.devices.common.join_code import read_join_code, write_join_code
+from glowboard.devices.common.network import is_loopback
 from glowboard.protocol.errors import UserError
+from glowboard.protocol.topics import ID_RULE, is_id
 
 _FORMATS = ("png", "svg", "pdf")
 
@@ -21,6 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--save", type=Path, metavar="FILE", help="save it for printing, as .png, .svg or .pdf"
     )
+    parser.add_argument("--table", metavar="NAME", help="lead to this table, not to the list")
     parser.add_argument(
         "--renew", action="store_true", help="make a new code: every phone must scan again"
     )
@@ -29,6 +32,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.save and _format_of(arguments.save) not in _FORMATS:
         raise UserError(f"--save takes a .png, .svg or .pdf file, not {arguments.save}")
+    if arguments.table is not None and not is_id(arguments.table):
+        raise UserError(f"--table takes a table's name ({ID_RULE}), not '{arguments.table}'")
     data = load_settings(arguments).data
     join_code = read_join_code(data)
     if join_code is None:
@@ -39,12 +44,16 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.renew:
         join_code = write_join_code(data, join_code.address, renew=True)
         print("The old code no longer works.")
+    url = join_code.link(arguments.table)
     if arguments.save:
-        _save(_qr_code(join_code.url), arguments.save)
+        _save(_qr_code(url), arguments.save)
         print(f"Saved the join code as {arguments.save}")
     else:
-        print_qr_code(join_code.url)
-        print(f"Scan it, or open {join_code.url}")
+        print_qr_code(url)
+        print(f"Scan it, or open {url}")
+        print(f"The Board page: {join_code.link(arguments.table, '/board')}")
+    if is_loopback(join_code.address):
+        print(f"No network: a phone cannot reach {join_code.address}. Connect this machine first.")
     return 0
 
 

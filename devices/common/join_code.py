@@ -25,7 +25,12 @@ class JoinCode(NamedTuple):
     @property
     def url(self) -> str:
         """Browsers never send a fragment, so the token reaches no proxy's or server's log."""
-        return f"http://{self.address}/#{self.token}"
+        return self.link()
+
+    def link(self, table: str | None = None, path: str = "/") -> str:
+        """The address of one page. Without a `table`, several tables are offered as a list."""
+        query = f"?table={table}" if table else ""
+        return f"http://{self.address}{path}{query}#{self.token}"
 
 
 def write_join_code(data: Path, address: str, *, renew: bool = False) -> JoinCode:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 from ipaddress import ip_address
+from urllib.parse import urlsplit
 
 from glowboard.protocol.broker import LOOPBACK
 
@@ -16,6 +17,15 @@ def interfaces() -> list[tuple[str, str]]:
 
     adapters = ifaddr.get_adapters()
     return [(each.name, str(ip.ip)) for each in adapters for ip in each.ips if ip.is_IPv4]
+
+
+def is_loopback(address: str) -> bool:
+    """Whether `host` or `host:port` leads only to this machine, so that no phone can use it."""
+    try:
+        host = urlsplit(f"//{address}").hostname or ""
+        return host == "localhost" or ip_address(host).is_loopback
+    except ValueError:
+        return False
 
 
 def home_network_ip(candidates: Iterable[tuple[str, str]]) -> str:

@@ -11,7 +11,7 @@ from functools import lru_cache
 from pathlib import Path
 
 from glowboard.devices.common.join_code import remove_join_code, write_join_code
-from glowboard.devices.web.addresses import phone_address
+from glowboard.devices.web.addresses import lacks_network, phone_address
 from glowboard.devices.web.settings import WebSettings
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.inputs import PhoneCode
@@ -21,6 +21,7 @@ log = logging.getLogger(__name__)
 
 CODE_SECONDS = 120
 CODE_TRIES = 5
+NO_NETWORK = "No network"
 
 
 @dataclass
@@ -29,6 +30,9 @@ class _MenuCode:
     expires: float
     tries: int = CODE_TRIES
     shown: bool = False
+
+    def is_live(self, now: float) -> bool:
+        return self.tries > 0 and now < self.expires
 
 
 class MenuCodes:
@@ -51,16 +55,26 @@ class MenuCodes:
             code.shown = True
         return None
 
-    def check(self, digits: str, now: float) -> None:
-        """Raises `Refusal` unless these are the digits of a live code."""
-        live = [code for code in self._by_table.values() if code.tries and now < code.expires]
+    def is_live(self, table: str, now: float) -> bool:
+        return table in self._by_table and self._by_table[table].is_live(now)
+
+    def dead(self, now: float) -> list[str]:
+        """The tables whose menu shows a code that no longer works."""
+        return [
+            table for table, code in self._by_table.items() if code.shown and not code.is_live(now)
+        ]
+
+    def check(self, digits: str, now: float) -> str:
+        """The table whose menu shows these digits. Raises `Refusal` unless they are live."""
+        live = {table: code for table, code in self._by_table.items() if code.is_live(now)}
         if not live:
             raise Refusal("not_allowed", "No code is open. Choose Phone in the table’s menu.")
-        if any(secrets.compare_digest(code.digits.encode(), digits.encode()) for code in live):
-            return
-        for code in live:
+        for table, code in live.items():
+            if secrets.compare_digest(code.digits.encode(), digits.encode()):
+                return table
+        for code in live.values():
             code.tries -= 1
-        if left := max(code.tries for code in live):
+        if left := max(code.tries for code in live.values()):
             raise Refusal("not_allowed", f"That is not the code. Tries left: {left}.")
         raise Refusal("not_allowed", "Too many wrong tries. Choose Phone again for a new code.")
 
@@ -87,16 +101,28 @@ class Access:
             return True
         return token.isascii() and secrets.compare_digest(token, self.join_code.token)
 
-    def answer_menu(self, table: str, menu: Menu | None) -> PhoneCode | None:
-        """Follow a table's menu. Returns what to send, if it is waiting for a code."""
-        if self.join_code and (code := self._codes.follow(table, menu, time.monotonic())):
-            return PhoneCode(self.join_code.address, code)
-        return None
-
-    def token_for_code(self, digits: str) -> str:
-        """The token, for the Phone menu's code. Raises `Refusal`."""
-        self._codes.check(digits, time.monotonic())
+    @property
+    def token(self) -> str:
         return self.join_code.token if self.join_code else ""
+
+    def answer_menu(self, table: str, menu: Menu | None) -> PhoneCode | None:
+        """Follow a table's menu. Returns what to send, if it wants a code or shows a dead one."""
+        if self.join_code is None:
+            return None
+        address, now = self.join_code.address, time.monotonic()
+        if digits := self._codes.follow(table, menu, now):
+            is_cut_off = lacks_network(self._settings, address)
+            return PhoneCode(NO_NETWORK) if is_cut_off else PhoneCode(address, digits)
+        # A code beside another address is another gateway's.
+        shows_ours = menu and menu.ids == ("code",) and menu.title == address
+        return PhoneCode() if shows_ours and not self._codes.is_live(table, now) else None
+
+    def tables_with_dead_codes(self) -> list[str]:
+        return self._codes.dead(time.monotonic())
+
+    def table_of_code(self, digits: str) -> str:
+        """The table whose Phone menu shows this code. Raises `Refusal`."""
+        return self._codes.check(digits, time.monotonic())
 
     def refresh(self) -> bool:
         """Follow a renewed token or a new network address. Returns whether either changed."""
@@ -114,14 +140,19 @@ class Access:
             self._codes.cancel()
         return self.join_code != before
 
-    def poster(self) -> dict[str, object] | None:
-        """The address and QR code that the Board page shows."""
+    def poster(self, table: str | None) -> dict[str, object] | None:
+        """The address and QR code that the Board page shows. With no network there is no code."""
         if self.join_code is None:
             return None
-        return {"address": self.join_code.address, "qr": _qr_rows(self.join_code.url)}
+        address = self.join_code.address
+        is_cut_off = lacks_network(self._settings, address)
+        return {
+            "address": address,
+            "qr": [] if is_cut_off else _qr_rows(self.join_code.link(table)),
+        }
 
 
-@lru_cache(maxsize=1)
+@lru_cache(maxsize=16)
 def _qr_rows(url: str) -> list[str]:
     import segno  # Slow to import, and needed only with `lan`.
 

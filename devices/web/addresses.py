@@ -1,11 +1,14 @@
 """Where the web device can be reached, and by which names."""
 
 import socket
+from collections.abc import Mapping
 from ipaddress import ip_address
 
-from glowboard.devices.common.network import home_network_ip, interfaces
+from glowboard.devices.common.network import home_network_ip, interfaces, is_loopback
 from glowboard.devices.web.settings import WebSettings, is_ip_address, split_host
 from glowboard.protocol.broker import LOOPBACK
+
+_PROXY_HEADERS = ("Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Real-IP")
 
 
 def local_address(settings: WebSettings, port: int) -> str:
@@ -31,6 +34,21 @@ def is_known_host(settings: WebSettings, authority: str) -> bool:
         names += [machine, f"{machine.partition('.')[0]}.local"]
         names += [settings.address.partition(":")[0]] if settings.address else []
     return host in map(str.lower, names)
+
+
+def lacks_network(settings: WebSettings, address: str) -> bool:
+    """Whether this `phone_address` is loopback only because the machine has no other."""
+    return not (settings.address or _bound_host(settings)) and is_loopback(address)
+
+
+def is_from_this_machine(peer: str, headers: Mapping[str, str]) -> bool:
+    """A proxy on this machine connects from loopback too, but on behalf of someone else."""
+    if any(name in headers for name in _PROXY_HEADERS):
+        return False
+    # A listener on `::` sees IPv4 peers in their mapped form.
+    peer = peer.removeprefix("::ffff:")
+    is_local_peer = is_ip_address(peer) and ip_address(peer).is_loopback
+    return is_local_peer and is_loopback(headers.get("Host", ""))
 
 
 def _bound_host(settings: WebSettings) -> str | None:

@@ -15,7 +15,7 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _FILES = {
-    **dict.fromkeys(("/", "/board", "/insight"), _FOLDER / "index.html"),
+    **dict.fromkeys(("/", "/board", "/insight", "/history", "/ranking"), _FOLDER / "index.html"),
     **{f"/static/{file.name}": file for file in _FOLDER.iterdir() if file.suffix in _TYPES},
 }
 

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from msgspec.structs import replace
 
@@ -10,20 +10,24 @@ from glowboard.devices.common.session import Session
 from glowboard.devices.common.tracker import View
 from glowboard.devices.web.access import Access
 from glowboard.devices.web.page import Page, frame
+from glowboard.devices.web.pages import Pages
 from glowboard.devices.web.requests import read_request, request_number
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import Refusal
+from glowboard.protocol.inputs import Join, NewMatch
 from glowboard.protocol.messages import (
     Analysis,
     Ask,
     Catalog,
     GameInfo,
+    Presence,
     Reply,
     decode,
     decode_mirror,
     encode,
 )
 from glowboard.protocol.roster import Roster
+from glowboard.protocol.state import LEVELS
 from glowboard.protocol.topics import ANY, Route
 
 MAX_MIRRORS = 8
@@ -34,52 +38,55 @@ _Handler = Callable[[Route, bytes], None]
 class Bridge:
     """Runs on the event loop. The session's thread only queues messages for it."""
 
-    def __init__(self, session: Session, access: Access) -> None:
-        self.pages: dict[str, Page] = {}
+    def __init__(self, session: Session, access: Access, pages: Pages) -> None:
+        self.pages = pages
         self._session, self._access = session, access
         self._loop = asyncio.get_running_loop()
         self._started = time.monotonic()
         self._devices = Roster(self._started)
         self._views = {table: session.view(table) for table in session.tables}
+        self._heard_at: dict[str, float] = {}
         self._games: dict[str, tuple[GameInfo, ...]] = {}
         self._mirrors: dict[str, dict[str, str]] = {}
+        self._visited: set[str] = set()
         self._guests: tuple[str, ...] = ()
         session.watch(lambda table, view: self._call_on_loop(self._hear_view, table, view))
-        topics = session.topics
-        self._listen(topics.device(ANY), self._hear_presence)
-        self._listen(topics.catalog(ANY), self._hear_catalog)
-        for table in session.tables:
-            self._listen(topics.reply(table, session.id), self._hear_reply)
-            self._listen(topics.analysis(table, ANY), self._hear_analysis)
+        self._listen(session.topics.device(ANY), self._hear_presence)
+        self._listen(session.topics.catalog(ANY), self._hear_catalog)
 
-    def summaries(self) -> list[dict[str, object]]:
-        """A line about each table, for choosing one."""
+    def summaries(self, wanted: str = "") -> list[dict[str, object]]:
+        """A line about each table, for choosing one; or about the `wanted` one, if it is here."""
+        views = {wanted: self._views[wanted]} if self.serves(wanted) else self._views
         return [
             {
                 "id": table,
                 "title": view.live and view.live.title,
                 "status": view.live and view.live.status,
             }
-            for table, view in self._views.items()
+            for table, view in views.items()
         ]
 
     def serves(self, table: str) -> bool:
         return table in self._views
 
     def add(self, page: Page) -> None:
-        self.pages[page.id] = page
+        self.pages.add(page)
         self._announce_guests()
+        self._listen_for_answers(page.table)
         page.tell("beat", self._clock())
-        page.tell("me", f"{self._session.id}/{page.guest}")
+        page.tell("me", self._sender(page))
+        page.tell("controller", self._session.id if page.is_local_board else None)
+        page.tell("several", len(self._views) > 1)
         page.tell("games", self._games.get(page.table, ()))
         page.tell("computers", self._computers(page.table))
         if page.wants_mirrors:
-            page.tell("poster", self._access.poster())
+            page.tell("poster", self._poster(page.table))
+            page.tell("standings", self._standings(page.table))
             self._watch_mirrors(page)
-        page.tell("view", self._views[page.table]._asdict())
+        page.tell("view", self._view(page.table))
 
     def remove(self, page: Page) -> None:
-        del self.pages[page.id]
+        self.pages.remove(page)
         self._announce_guests()
 
     def request(self, page: Page, text: str) -> None:
@@ -91,51 +98,87 @@ class Bridge:
             page.answer(number, Reply(None, False, error=refusal.code, message=refusal.message))
 
     def beat(self) -> None:
-        """Show every page that its connection is alive."""
-        for page in self.pages.values():
+        """Show every page that its connection is alive, and do what only time brings about."""
+        now = time.monotonic()
+        for page in self.pages:
             page.tell("beat", self._clock())
-        for device in self._devices.expire(time.monotonic()):
+        for device in self._devices.expire(now):
             self._device_changed(device)
+        for table in self._access.tables_with_dead_codes():
+            self._answer_menu(table)
+        self.pages.forget_idle(now)
 
     def apply_access_change(self) -> None:
         """Close the pages whose token is no longer valid, and show the rest the new address."""
-        for page in self.pages.values():
+        for page in self.pages:
+            if page.is_local_board and page.token != self._access.token:
+                # It shows the new join code to everyone else.
+                page.token = self._access.token
+                page.tell("token", page.token)
             if not self._access.admits(page.token):
                 page.dismissed.set()
             elif page.wants_mirrors:
-                page.tell("poster", self._access.poster())
+                page.tell("poster", self._poster(page.table))
 
     def _forward(self, page: Page, text: str, request_id: str) -> None:
-        session = self._session
-        message = read_request(text, session.id, page.guest, self._clock())
-        if self._views[page.table].trouble:
+        session, state = self._session, self._views[page.table].live
+        computers = self._online_ais(page.table)
+        message = read_request(text, session.id, page.guest, self._clock(), computers)
+        if state is None:
             raise Refusal("not_allowed", "the table is not answering")
-        if not isinstance(message, Ask):
-            session.send(replace(message, id=request_id), page.table)
-        elif page.asks.take(time.monotonic()):
+        if isinstance(message, Ask):
+            if not self.pages.asks.take(time.monotonic(), page.browser):
+                raise Refusal("rate_limited", "the computer takes one question a second")
             topic = session.topics.ask(page.table, session.id)
             session.link.publish(topic, encode(replace(message, id=request_id)))
-        else:
-            raise Refusal("rate_limited", "the computer takes one question a second")
+            return
+        is_seated = any(player.device == self._sender(page) for player in state.players)
+        if page.is_local_board and not is_seated and not isinstance(message, Join | NewMatch):
+            message = replace(message, guest=None)
+        session.send(replace(message, id=request_id), page.table)
+
+    def _sender(self, page: Page) -> str:
+        return f"{self._session.id}/{page.guest}"
+
+    def _view(self, table: str) -> dict[str, object]:
+        """`heardAt` dates the state by the beats' clock, for a page to count its clock down."""
+        view = self._views[table]
+        return {"state": view.state, "trouble": view.trouble, "heardAt": self._heard_at.get(table)}
 
     def _hear_view(self, table: str, view: View) -> None:
-        self._views[table] = view
-        self._broadcast(table, "view", view._asdict())
-        if code := self._access.answer_menu(table, view.live.menu if view.live else None):
+        before, self._views[table] = self._views[table], view
+        if view.state is not before.state:
+            self._heard_at[table] = self._clock()
+        self._broadcast(table, "view", self._view(table))
+        self._answer_menu(table)
+
+    def _answer_menu(self, table: str) -> None:
+        state = self._views[table].live
+        if code := self._access.answer_menu(table, state.menu if state else None):
             self._session.send(code, table)
+
+    def _poster(self, table: str) -> dict[str, object] | None:
+        return self._access.poster(table if len(self._views) > 1 else None)
+
+    def _listen_for_answers(self, table: str) -> None:
+        """Only once a page opens there, so that a table with no visitor costs next to nothing."""
+        if table not in self._visited:
+            self._visited.add(table)
+            self._listen(self._session.topics.reply(table, self._session.id), self._hear_reply)
+            self._listen(self._session.topics.analysis(table, ANY), self._hear_analysis)
 
     def _hear_reply(self, _route: Route, payload: bytes) -> None:
         if reply := decode(payload, Reply):
-            self._answer(reply)
+            self._answer(reply, "")
 
-    def _hear_analysis(self, _route: Route, payload: bytes) -> None:
+    def _hear_analysis(self, route: Route, payload: bytes) -> None:
         if analysis := decode(payload, Analysis):
-            self._answer(analysis)
+            self._answer(analysis, route.id)
 
-    def _answer(self, answer: Reply | Analysis) -> None:
+    def _answer(self, answer: Reply | Analysis, device: str) -> None:
         page_id, _, number = (answer.id or "").partition("-")
-        if page_id in self.pages and number.isdecimal():
-            self.pages[page_id].answer(int(number), answer)
+        if (page := self.pages.get(page_id)) and number.isdecimal():
+            page.answer(int(number), answer, device)
 
     def _hear_catalog(self, _route: Route, payload: bytes) -> None:
         if catalog := decode(payload, Catalog):
@@ -144,17 +187,28 @@ class Bridge:
                 self._broadcast(table, "games", catalog.games)
 
     def _hear_presence(self, route: Route, payload: bytes) -> None:
-        if self._devices.hear(route.id, payload, time.monotonic()) and route.id != self._session.id:
+        if route.id != self._session.id and self._devices.hear(route.id, payload, time.monotonic()):
             self._device_changed(route.id)
 
     def _device_changed(self, device: str) -> None:
-        for table in {page.table for page in self.pages.values()}:
+        for table in self.pages.tables():
             self._broadcast(table, "computers", self._computers(table))
+            self._tell_boards(table, "standings", frame("standings", self._standings(table)))
             self._show_mirror(table, device)
 
+    def _online_ais(self, table: str) -> dict[str, Presence]:
+        return {device: each for device, each in self._devices.serving(table) if each.role == "ai"}
+
     def _computers(self, table: str) -> list[object]:
+        """`bot` is its name, or None for Glowboard's own AI."""
+        return [
+            {"device": device, "games": ai.games, "bot": _bot_name(device, ai)}
+            for device, ai in self._online_ais(table).items()
+        ]
+
+    def _standings(self, table: str) -> object:
         online = self._devices.serving(table)
-        return [{"games": ai.games, "levels": ai.levels} for _, ai in online if ai.role == "ai"]
+        return next((each.standings for _, each in online if each.standings), ())
 
     def _watch_mirrors(self, page: Page) -> None:
         """Mirrors come 30 times a second, so subscribe only once a page wants them."""
@@ -175,21 +229,21 @@ class Bridge:
             presence = self._devices.presence(device)
             if presence and not presence.online:
                 text = frame("mirror", [device, None])
-            for page in self._pages_at(table):
-                if page.wants_mirrors:
-                    page.post(f"mirror {device}", text)
+            self._tell_boards(table, f"mirror {device}", text)
+
+    def _tell_boards(self, table: str, slot: str, text: str) -> None:
+        for page in self.pages.at(table):
+            if page.wants_mirrors:
+                page.post(slot, text)
 
     def _broadcast(self, table: str, kind: str, body: object) -> None:
-        if pages := list(self._pages_at(table)):
+        if pages := self.pages.at(table):
             text = frame(kind, body)
             for page in pages:
                 page.post(kind, text)
 
-    def _pages_at(self, table: str) -> Iterator[Page]:
-        return (page for page in self.pages.values() if page.table == table)
-
     def _announce_guests(self) -> None:
-        guests = tuple(sorted({page.guest for page in self.pages.values()}))
+        guests = tuple(sorted({page.guest for page in self.pages}))
         if guests != self._guests:
             self._guests = guests
             self._session.announce(guests=guests)
@@ -208,3 +262,8 @@ class Bridge:
     def _call_on_loop(self, handler: Callable[..., None], *arguments: object) -> None:
         if self._session.running:
             self._loop.call_soon_threadsafe(handler, *arguments)
+
+
+def _bot_name(device: str, ai: Presence) -> str | None:
+    is_own = ai.instance and not ai.name and set(LEVELS) <= set(ai.levels)
+    return None if is_own else ai.name or device

@@ -1,10 +1,10 @@
-"""One open page: what is waiting to be sent to it, and how fast it may send."""
+"""One open page: whose it is, and what is waiting to be sent to it."""
 
 import asyncio
 import secrets
 
+from glowboard.devices.web.requests import guest_id
 from glowboard.protocol.messages import encode
-from glowboard.protocol.rate_limit import TokenBucket
 
 REQUESTS_PER_SECOND = 15
 BURST = 40
@@ -18,12 +18,15 @@ def frame(kind: str, body: object) -> str:
 class Page:
     """Posting never waits: a page that falls behind skips to the newest frame of each slot."""
 
-    def __init__(self, table: str, guest: str, token: str, wants_mirrors: bool) -> None:
+    def __init__(
+        self, table: str, key: str, token: str, wants_mirrors: bool, is_local: bool = False
+    ) -> None:
         self.id = secrets.token_hex(6)
-        self.table, self.guest, self.token = table, guest, token
+        self.table, self.token = table, token
+        self.browser, self.guest = guest_id(key), guest_id(key, table)
         self.wants_mirrors = wants_mirrors
-        self.requests = TokenBucket(REQUESTS_PER_SECOND, BURST)
-        self.asks = TokenBucket(1, 5)  # Each costs the AI a search.
+        # Board on this machine is part of the table, like the buttons.
+        self.is_local_board = wants_mirrors and is_local
         self.dismissed = asyncio.Event()
         self._unsent: dict[str, str] = {}
         self._has_unsent = asyncio.Event()
@@ -37,8 +40,9 @@ class Page:
     def tell(self, kind: str, body: object) -> None:
         self.post(kind, frame(kind, body))
 
-    def answer(self, number: int | None, body: object) -> None:
-        self.post(f"answer {number}", frame("answer", {"id": number, "answer": body}))
+    def answer(self, number: int | None, body: object, device: str = "") -> None:
+        """Several AIs may answer one ask, so each `device` has a slot."""
+        self.post(f"answer {number} {device}", frame("answer", {"id": number, "answer": body}))
 
     async def next_frame(self) -> str:
         while not self._unsent:

@@ -1,6 +1,7 @@
 """Reading a browser's requests, and checking that it acts only for its own guest."""
 
 import hashlib
+from collections.abc import Container
 from typing import Annotated
 
 import msgspec
@@ -10,21 +11,26 @@ from msgspec.structs import replace
 from glowboard.protocol import inputs
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.messages import Ask
+from glowboard.protocol.topics import DEFAULT_TABLE
 
-MAX_REQUEST_BYTES = 4096
-STALE_SECONDS = 2.0
+MAX_REQUEST_BYTES = inputs.MAX_INPUT_BYTES
+# As long as a page waits in silence before it reconnects (link.js).
+STALE_SECONDS = 4.5
 
 BrowserInput = (
     inputs.Press
+    | inputs.Tap
     | inputs.Pick
     | inputs.Move
     | inputs.NewMatch
+    | inputs.Rematch
     | inputs.Join
     | inputs.Leave
     | inputs.Undo
     | inputs.Resign
     | inputs.Hint
-    | inputs.Stats
+    | inputs.Adjust
+    | inputs.Query
 )
 
 
@@ -40,9 +46,13 @@ class _Request(_Numbered):
     ask: Ask | None = None
 
 
-def guest_id(key: str) -> str:
-    """Guest ids are public, so each is the hash of a key that only its browser has."""
-    return hashlib.sha256(key.encode()).hexdigest()[:24]
+def guest_id(key: str, table: str = DEFAULT_TABLE) -> str:
+    """Guest ids are public, so each is the hash of a key that only its browser has.
+
+    A browser is another guest at each table, so that a visit to one holds no seat at another.
+    """
+    secret = key if table == DEFAULT_TABLE else f"{table}/{key}"
+    return hashlib.sha256(secret.encode()).hexdigest()[:24]
 
 
 def request_number(text: str) -> int | None:
@@ -53,8 +63,10 @@ def request_number(text: str) -> int | None:
         return None
 
 
-def read_request(text: str, device: str, guest: str, now: float) -> BrowserInput | Ask:
-    """What to pass on for this guest. Raises `Refusal`."""
+def read_request(
+    text: str, device: str, guest: str, now: float, computers: Container[str] = ()
+) -> BrowserInput | Ask:
+    """What to pass on for this guest, who may seat any of the `computers`. Raises `Refusal`."""
     try:
         request = msgspec.json.decode(text, type=_Request)
     except (msgspec.MsgspecError, RecursionError) as error:
@@ -66,18 +78,19 @@ def read_request(text: str, device: str, guest: str, now: float) -> BrowserInput
     if request.input is None:
         raise Refusal("bad_input", "a request holds an input or an ask")
     if request.input.guest not in (None, guest) or _acts_for_another(
-        request.input, f"{device}/{guest}"
+        request.input, f"{device}/{guest}", computers
     ):
         raise Refusal("not_allowed", "a browser speaks only for itself, as a person")
     return replace(request.input, guest=guest)
 
 
-def _acts_for_another(message: BrowserInput, sender: str) -> bool:
+def _acts_for_another(message: BrowserInput, sender: str, computers: Container[str]) -> bool:
     if isinstance(message, inputs.Join):
         return message.kind == "computer"
     if isinstance(message, inputs.NewMatch):
+        allowed: dict[str | None, Container[str]] = {"human": [sender], "computer": computers}
         return any(
-            isinstance(player.device, str) and (player.device != sender or player.kind != "human")
+            isinstance(player.device, str) and player.device not in allowed.get(player.kind, ())
             for player in message.players or ()
         )
     return False

@@ -6,7 +6,7 @@ import re
 from aiohttp import web
 
 from glowboard.devices.web.access import Access
-from glowboard.devices.web.addresses import is_known_host
+from glowboard.devices.web.addresses import is_from_this_machine, is_known_host
 from glowboard.devices.web.assets import serve_asset
 from glowboard.devices.web.bridge import Bridge
 from glowboard.devices.web.page import Page
@@ -59,8 +59,7 @@ class Routes:
     async def _route(self, request: web.BaseRequest) -> web.StreamResponse:
         match request.method, request.path:
             case "GET", "/api/tables":
-                self._check_entry(request.headers.get("Authorization", "").removeprefix("Bearer "))
-                return web.json_response(self._bridge.summaries())
+                return self._list_tables(request)
             case "GET", "/api/socket":
                 return await serve_socket(request, self._admit_page(request), self._bridge)
             case "POST", "/api/code":
@@ -69,24 +68,36 @@ class Routes:
                 return serve_asset(request)
         raise web.HTTPNotFound(text="There is no such page.")
 
-    def _check_entry(self, token: str) -> None:
+    def _list_tables(self, request: web.BaseRequest) -> web.Response:
+        token = request.headers.get("Authorization", "").removeprefix("Bearer ")
+        key = request.headers.get("Glowboard-Key", "")
+        self._check_entry(token, key)
+        response = web.json_response(self._bridge.summaries(request.query.get("table", "")))
+        response.enable_compression()
+        return response
+
+    def _check_entry(self, token: str, key: str) -> None:
         if not self._access.admits(token):
             raise web.HTTPUnauthorized(text="Scan the table’s join code first.")
-        if len(self._bridge.pages) >= (limit := self._settings.max_sockets):
-            raise web.HTTPServiceUnavailable(text=f"The table is full: {limit} pages are open.")
+        pages = self._bridge.pages
+        if not pages.has_room(guest_id(key) if _KEY.fullmatch(key) else ""):
+            raise web.HTTPServiceUnavailable(
+                text=f"The table is full: {pages.limit} pages are open."
+            )
 
     def _admit_page(self, request: web.BaseRequest) -> Page:
         # Subprotocols are the one header that a page may set on a socket, and URLs get logged.
         offers = request.headers.get("Sec-WebSocket-Protocol", "").split(",")
         offered = dict(offer.strip().partition(".")[::2] for offer in offers)
         token, key = offered.get("token", ""), offered.get("key", "")
-        self._check_entry(token)
+        self._check_entry(token, key)
         if PROTOCOL not in map(str.strip, offers) or not _KEY.fullmatch(key):
             raise web.HTTPBadRequest(text=f"Offer the subprotocols {PROTOCOL} and key.<32 hex>.")
         table = request.query.get("table", DEFAULT_TABLE)
         if not self._bridge.serves(table):
             raise web.HTTPNotFound(text="There is no such table.")
-        return Page(table, guest_id(key), token, wants_mirrors="mirrors" in request.query)
+        is_local = is_from_this_machine(request.remote or "", request.headers)
+        return Page(table, key, token, "mirrors" in request.query, is_local)
 
     async def _exchange_code(self, request: web.BaseRequest) -> web.Response:
         try:
@@ -97,6 +108,7 @@ class Routes:
         if not _CODE.fullmatch(body):
             raise web.HTTPBadRequest(text="The code has six digits.")
         try:
-            return web.Response(text=self._access.token_for_code(body.decode()))
+            table = self._access.table_of_code(body.decode())
         except Refusal as refusal:
             raise web.HTTPForbidden(text=refusal.message) from None
+        return web.Response(text=self._access.token, headers={"Glowboard-Table": table})

@@ -13,9 +13,12 @@ from glowboard.devices.web.access import Access
 from glowboard.devices.web.addresses import local_address
 from glowboard.devices.web.bridge import Bridge
 from glowboard.devices.web.listener import listen
+from glowboard.devices.web.pages import Pages
 from glowboard.devices.web.routes import Routes
 from glowboard.devices.web.settings import WebSettings
+from glowboard.protocol.errors import UserError
 
+MAX_TABLES = 1000
 BEAT_SECONDS = 0.25
 SPARE_CONNECTIONS = 256
 
@@ -46,6 +49,11 @@ class _Server(web.Server):
 
 
 def run(settings: WebSettings, session: Session) -> None:
+    if len(session.tables) > MAX_TABLES:
+        raise UserError(
+            f"a web device serves at most {MAX_TABLES:,} tables, not {len(session.tables):,}. "
+            "Start more of them, each with its own `tables`"
+        )
     with listen(settings, session.data / f"web-port-{session.id}.txt") as listener:
         asyncio.run(_serve(settings, session, listener))
 
@@ -53,7 +61,7 @@ def run(settings: WebSettings, session: Session) -> None:
 async def _serve(settings: WebSettings, session: Session, listener: socket.socket) -> None:
     port = listener.getsockname()[1]
     access = Access(settings, port, session.data)
-    bridge = Bridge(session, access)
+    bridge = Bridge(session, access, Pages(settings.max_sockets))
     server = _Server(Routes(settings, access, bridge), settings.max_sockets + SPARE_CONNECTIONS)
     accepting = await asyncio.get_running_loop().create_server(server, sock=listener)
     session.announce(url=f"http://{local_address(settings, port)}/board", phone=settings.lan)
@@ -66,7 +74,7 @@ async def _serve(settings: WebSettings, session: Session, listener: socket.socke
             bridge.apply_access_change()
         await asyncio.sleep(BEAT_SECONDS)
     accepting.close()
-    for page in bridge.pages.values():
+    for page in bridge.pages:
         page.dismissed.set()
     server.pre_shutdown()
     await server.shutdown(timeout=0.5)

@@ -57,7 +57,7 @@ async def _read(websocket: web.WebSocketResponse, page: Page, bridge: Bridge) ->
     refusals = TokenBucket(1, BURST)
     with suppress(ConnectionError):
         async for message in websocket:
-            if not page.requests.take(time.monotonic()):
+            if not bridge.pages.requests.take(time.monotonic(), page.browser):
                 if not refusals.take(time.monotonic()):
                     return
                 if message.type is WSMsgType.TEXT:

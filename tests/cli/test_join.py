@@ -32,6 +32,14 @@ def test_it_prints_a_code_that_fits_a_small_terminal(join, join_code):
     assert len(said.splitlines()) < 24 and max(map(len, said.splitlines())) <= 80
 
 
+def test_it_leads_to_one_table_and_says_when_there_is_no_network(join, tmp_path):
+    token = write_join_code(tmp_path, "127.0.0.1:8080").token
+    said = join("--table", "porch")[1]
+    assert f"/?table=porch#{token}" in said and f"/board?table=porch#{token}" in said
+    assert "No network" in said
+    assert join("--table", "a&b")[0] == 2
+
+
 def test_it_saves_the_code_for_printing(join, join_code, tmp_path):
     assert join("--save", tmp_path / "code.PNG")[0] == 0
     matrix = list(segno.make_qr(join_code.url, error="L").matrix_iter())

@@ -27,8 +27,8 @@ def fetch(site, path, method="GET", body=None, **headers):
 class Line:
     """A page's socket, held by a program. `heard` is every frame so far."""
 
-    def __init__(self, site, token=None, query="", **options):
-        self.key = secrets.token_hex(16)
+    def __init__(self, site, token=None, query="", key=None, **options):
+        self.key = key or secrets.token_hex(16)
         offers = ["glowboard", f"key.{self.key}", f"token.{site.token if token is None else token}"]
         stream = socket.create_connection(("127.0.0.1", site.port))
         address = f"ws://127.0.0.1:{site.port}/api/socket{query}"
@@ -78,6 +78,7 @@ class WiFi:
         self.port = self._listener.getsockname()[1]
         self.downloaded = 0
         self._peers = {}
+        self._dead = []
         self._up = threading.Event()
         self._passing = threading.Lock()
         self._closed = False
@@ -92,12 +93,18 @@ class WiFi:
         self._closed = True
         self.restore()
         self._thread.join()
-        for stream in (self._listener, *self._peers):
+        for stream in (self._listener, *self._peers, *self._dead):
             stream.close()
 
     def drop(self):
         with self._passing:
             self._up.clear()
+
+    def forget_connections(self):
+        """As a router that restarts does: they stay open, and nothing passes on them again."""
+        with self._passing:
+            self._dead += self._peers
+            self._peers = {}
 
     def restore(self):
         self._up.set()

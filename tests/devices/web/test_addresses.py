@@ -1,6 +1,7 @@
 """Settings, ports, addresses and the join file."""
 
 import socket
+from types import SimpleNamespace
 
 import pytest
 
@@ -8,8 +9,9 @@ from glowboard.devices.common.join_code import read_join_code
 from glowboard.devices.common.network import home_network_ip
 from glowboard.devices.web import addresses
 from glowboard.devices.web.access import Access
-from glowboard.devices.web.addresses import is_known_host, phone_address
+from glowboard.devices.web.addresses import is_from_this_machine, is_known_host, phone_address
 from glowboard.devices.web.listener import listen
+from glowboard.devices.web.service import MAX_TABLES, run
 from glowboard.devices.web.settings import WebSettings, is_ip_address
 from glowboard.protocol.errors import UserError
 from tests.support.machine import free_port
@@ -78,6 +80,27 @@ def test_phones_are_sent_to_the_home_network():
 )
 def test_host_names(host, by_default, with_lan):
     assert (is_known_host(WebSettings(), host), is_known_host(LAN, host)) == (by_default, with_lan)
+
+
+@pytest.mark.parametrize(
+    ("peer", "headers", "is_local"),
+    [
+        ("127.0.0.1", {"Host": "localhost:8080"}, True),
+        ("::1", {"Host": "[::1]:8080"}, True),
+        ("::ffff:127.0.0.1", {"Host": "127.0.0.1"}, True),
+        ("192.168.1.5", {"Host": "localhost:8080"}, False),
+        ("127.0.0.1", {"Host": "games.test"}, False),
+        ("127.0.0.1", {"Host": "localhost", "X-Forwarded-For": "192.168.1.5"}, False),
+        ("", {"Host": "localhost"}, False),
+    ],
+)
+def test_a_browser_on_this_machine_is_told_from_one_behind_a_proxy(peer, headers, is_local):
+    assert is_from_this_machine(peer, headers) == is_local
+
+
+def test_too_many_tables_are_refused_at_start_up():
+    with pytest.raises(UserError, match="at most 1,000 tables, not 1,001"):
+        run(WebSettings(), SimpleNamespace(tables=range(MAX_TABLES + 1)))
 
 
 def test_the_join_file_follows_the_network_and_goes_without_lan(tmp_path, monkeypatch):

@@ -73,11 +73,16 @@ def test_the_code_dies_with_its_menu_or_after_five_wrong_tries(site):
     site.client.press("ok")
     watcher.wait("view", lambda view: view["state"]["menu"]["kind"] == "welcome")
     assert trade(code).status == 403
-    assert watcher.send("pick", choice="Phone")["error"] == "not_allowed"
 
     code = open_menu()
     tries = [trade(f"{(int(code) + step) % 10**6:06}") for step in (1, 2, 3, 4, 5, 0)]
     assert [each.status for each in tries] == [403] * 6
+    site.client.wait_state(lambda state: state["menu"]["kind"] == "welcome")
+
+    open_menu()
+    assert site.process.stop() == 0
+    site.start().ready()
+    site.client.wait_state(lambda state: state["menu"]["kind"] == "welcome")
 
 
 def test_one_browser_cannot_act_as_another_or_hear_its_answers(site):
@@ -112,6 +117,25 @@ def test_size_and_rate_are_limited(site):
         line.wait("nothing")
     assert Line(site).ready().send("press", button="right")["ok"]
     assert len(site.client.heard("tables/main/input/web")) < 3 * BURST
+
+
+def test_one_browsers_many_pages_share_one_allowance_and_make_way(open_site):
+    site = open_site(more="max_sockets = 12\n[tables.main]\n[tables.porch]")
+    tables = ["?table=main", "?table=porch"] * 6
+    lines = [Line(site, query=table, key="a" * 32).ready() for table in tables]
+    assert socket_refusal(site, key="a" * 32) == 503
+    other = Line(site).ready()
+    with pytest.raises(ConnectionClosed):
+        lines.pop(0).wait("nothing")
+
+    each = BURST // 2
+    for line in lines:
+        for _ in range(each):
+            line.post(input={"type": "press", "button": "right"})
+    assert other.send("press", button="right")["ok"]
+    answers = [line.wait("answer", bool)["answer"] for line in lines for _ in range(each)]
+    refused = [answer for answer in answers if answer.get("error") == "rate_limited"]
+    assert len(refused) > len(answers) / 2
 
 
 def test_sockets_and_connections_are_limited(open_site):

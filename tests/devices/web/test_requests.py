@@ -11,7 +11,9 @@ from glowboard.protocol.topics import is_id
 
 
 def read(message, at=10, now=10):
-    return read_request(json.dumps({"id": 1, "at": at, "input": message}), "web", "ada", now)
+    return read_request(
+        json.dumps({"id": 1, "at": at, "input": message}), "web", "ada", now, ["bot"]
+    )
 
 
 def refusal(message, **times):
@@ -53,6 +55,8 @@ def test_only_a_players_inputs_are_read(message):
         seating(kind="human", device="web"),
         seating(kind="human", device="buttons"),
         seating(kind="computer", device="web/ada"),
+        seating(kind="computer", device="buttons"),
+        seating(kind="human", device="bot"),
     ],
 )
 def test_a_browser_names_no_one_else(message):
@@ -61,13 +65,14 @@ def test_a_browser_names_no_one_else(message):
 
 def test_a_browser_may_seat_itself_or_any_computer():
     assert read(seating(kind="human", device="web/ada")).players[1].device == "web/ada"
+    assert read(seating(kind="computer", device="bot")).players[1].device == "bot"
     assert read(seating(kind="computer", level="easy")).players[1].level == "easy"
 
 
 def test_a_tap_that_was_held_up_is_dropped():
     press = {"type": "press", "button": "right"}
-    assert read(press, at=10, now=11.9).button == "right"
-    assert refusal(press, at=10, now=12.1) == "stale_turn"
+    assert read(press, at=10, now=13.5).button == "right"  # a stall of 3 s, and a beat
+    assert refusal(press, at=10, now=15) == "stale_turn"
 
 
 @pytest.mark.parametrize("text", ["", "[]", '{"id": -1}', '{"x": ' + "[" * 4000])
@@ -81,6 +86,10 @@ def test_a_guest_id_is_no_key():
     guest = guest_id("0" * 32)
     assert is_id(guest)
     assert guest == guest_id("0" * 32) != guest_id(guest)
+
+
+def test_a_browser_is_another_guest_at_each_table_and_its_released_self_at_main():
+    assert guest_id("0" * 32, "main") == "84e0c0eafaa95a34c293f278" != guest_id("0" * 32, "porch")
 
 
 def test_a_token_bucket_gives_a_burst_and_then_its_rate():

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.machine import PATIENCE_SECONDS, free_port, program, wait_for
+from tests.support.machine import free_port, program, wait_for
 from tests.support.stack import Stack
 
 # Not `localhost`, which browsers count as secure: on a LAN they withhold such features.
@@ -123,6 +123,17 @@ class Visitor:
 
     def choose(self, group, option):
         self.page.get_by_role("group", name=group, exact=True).get_by_label(option).check()
+
+    def paste(self, label, text):
+        """Into the middle of what is there, as a finger does it."""
+        self.page.get_by_label(label).click()
+        self.page.get_by_label(label).dispatch_event("paste")
+        self.page.keyboard.insert_text(text)
+
+    def controls(self):
+        """The names of the buttons that can be used, other than cells and the mute."""
+        found = self.page.locator("main button:enabled:not(.cell)")
+        return found.evaluate_all("(all) => all.map((it) => it.ariaLabel ?? it.textContent)")
 
     def sit(self, seat, name, color=None):
         self.tap(f"Seat {seat}")

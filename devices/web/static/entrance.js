@@ -65,6 +65,8 @@ async function tradeCode(event) {
     const text = await response.text();
     if (!response.ok) return edit(form, "problem", text);
     Object.assign(form, { digits: "", problem: null });
+    const table = response.headers.get("Glowboard-Table");
+    history.replaceState(null, "", `?${new URLSearchParams({ table })}`);
     useToken(text);
   } catch {
     edit(form, "problem", "The table is not answering.");

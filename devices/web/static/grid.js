@@ -1,10 +1,12 @@
 // The board of any game, drawn from the state alone.
 
 import { h } from "./dom.js";
+import { areChoicesObvious, regionsOf, squaresOf, tracksOf } from "./layout.js";
 import { marker, pieceOn } from "./marks.js";
 import { colorOf } from "./model.js";
 
-const HIGHLIGHTS = { last_move: "last move", check: "in check", win: "winning line", hint: "hint" };
+const HIGHLIGHTS = { last_move: "last move", win: "winning line", hint: "hint" };
+const LOOKS = ["fill", "ring", "dot"];
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function isCell(pick, { width, height }) {
@@ -12,31 +14,41 @@ export function isCell(pick, { width, height }) {
   return Boolean(letter) && letter.charCodeAt(0) - 97 < width && rank <= height;
 }
 
-/** `active` shows what may be picked; without `onTap` it is only a picture. */
-export function grid(state, { flipped = false, active = false, onTap }) {
+/** `active` shows what may be picked, and `aimed` is a cell. Without `onTap` it is a picture. */
+export function grid(state, { flipped = false, active = false, aimed = null, onTap }) {
   const { board } = state;
   const markOf = marker(board, state);
   const rows = rowsOf(board, flipped);
-  const tabStop = isCell(state.cursor, board) ? state.cursor : rows[0][0].name;
-  const square = ({ name, cell, dark }, column, row) => {
-    const lit = state.highlights.filter((each) => each.cell === name && HIGHLIGHTS[each.kind]);
+  const firstCell = rows.flat().find(({ absent }) => !absent)?.name;
+  const tabStop = isCell(state.cursor, board) ? state.cursor : firstCell;
+  const guided = active && !areChoicesObvious(state);
+  const aim = rows.flat().find(({ name }) => name === aimed)?.name;
+  const square = ({ name, labels, cell, absent, shape }, column, row) => {
+    const coordinates = [
+      row === board.height - 1 && h("span.file", { "aria-hidden": true }, labels[0]),
+      column === 0 && h("span.rank", { "aria-hidden": true }, labels[1]),
+    ];
+    if (absent) return h("div", { role: "gridcell" }, null, coordinates);
+    const lit = state.highlights.filter((each) => each.cell === name);
     const is = {
       choice: active && state.choices.includes(name),
       picked: state.picked.includes(name),
       cursor: state.cursor === name && !state.menu,
+      aimed: name === aim,
+      sighted: aim && (name[0] === aim[0] || name.slice(1) === aim.slice(1)),
     };
     const label = [
       name,
       cell ? describe(cell, state) : "empty",
-      ...lit.map(({ kind }) => HIGHLIGHTS[kind]),
+      ...lit.map(({ kind, text }) => text ?? HIGHLIGHTS[kind]),
       is.picked && "picked",
-      is.choice && state.picked.length > 0 && "target",
+      is.choice && guided && (state.picked.length > 0 ? "target" : "playable"),
     ];
     const props = {
-      classes: { ...is, dark, full: cell, won: lit.some(({ kind }) => kind === "win") },
+      classes: { ...is, ...shape, full: cell, won: lit.some(({ kind }) => kind === "win") },
       "aria-label": label.filter(Boolean).join(", "),
       ...(onTap
-        ? { tabindex: name === tabStop ? 0 : -1, onclick: () => onTap(name) }
+        ? { tabindex: name === tabStop ? 0 : -1, onclick: (event) => onTap(name, event) }
         : { role: "img" }),
     };
     return h(
@@ -51,9 +63,8 @@ export function grid(state, { flipped = false, active = false, onTap }) {
           lit.map((each) => light(each, state)),
         ),
         cell && markOf(cell),
-        board.checkered && row === board.height - 1 && h("span.file", {}, name[0]),
-        board.checkered && column === 0 && h("span.rank", {}, name.slice(1)),
       ),
+      coordinates,
     );
   };
   const leader = state.players[(state.to_move ?? state.result?.winner) - 1];
@@ -65,10 +76,11 @@ export function grid(state, { flipped = false, active = false, onTap }) {
       classes: {
         ...looks(board),
         pulsing: state.to_move,
+        guided,
         aiming: state.picked.length > 0,
         decided: state.result?.line.length > 0,
       },
-      vars: { columns: board.width, rows: board.height, edge: leader && colorOf(leader) },
+      vars: { ...tracksOf(board, flipped), edge: leader && colorOf(leader) },
       onkeydown: (event) => moveFocus(event, board),
     },
     rows.map((cells, y) =>
@@ -78,6 +90,7 @@ export function grid(state, { flipped = false, active = false, onTap }) {
         cells.map((each, x) => square(each, x, y)),
       ),
     ),
+    regionsOf(board, state.players, flipped),
   );
 }
 
@@ -86,45 +99,49 @@ export function thumbnail(board, before, state) {
   const markOf = marker(board, state);
   const differs = (one, other) => one?.piece !== other?.piece || one?.seat !== other?.seat;
   // Empty cells are left to the background: a tree of large boards has tens of thousands.
-  const squares = board.cells.flatMap((cell, index) => {
+  const squares = squaresOf(board).flatMap(({ cell, shape }, index) => {
     const changed = before && differs(cell, before.cells[index]);
     const vars = { row: Math.floor(index / board.width) + 1, column: (index % board.width) + 1 };
-    return cell || changed ? h("span", { classes: { changed }, vars }, cell && markOf(cell)) : [];
+    const classes = { changed, flat: shape.flat, narrow: shape.narrow };
+    return cell || changed ? h("span", { classes, vars }, cell && markOf(cell)) : [];
   });
-  const vars = { columns: board.width, rows: board.height };
-  return h("div.thumbnail", { classes: looks(board), vars, "aria-hidden": true }, squares);
+  const props = { classes: looks(board), vars: tracksOf(board), "aria-hidden": true };
+  return h("div.thumbnail", props, squares, regionsOf(board, state.players));
 }
 
-function looks({ checkered, gravity, width, height }) {
-  return { checkered, gravity, fine: Math.max(width, height) > 5 };
+function looks({ checkered, gravity, width, height, layout }) {
+  const lined = layout?.thin_rows?.length > 0 || layout?.thin_columns?.length > 0;
+  return { checkered, gravity, lined, fine: Math.max(width, height) > 5 };
 }
 
-function rowsOf({ width, height, cells }, flipped) {
-  const squares = cells.map((cell, index) => {
-    const [file, rank] = [index % width, height - Math.floor(index / width)];
-    return { name: String.fromCharCode(97 + file) + rank, cell, dark: (file + rank) % 2 === 1 };
-  });
+function rowsOf(board, flipped) {
+  const { width, height } = board;
+  const squares = squaresOf(board);
   if (flipped) squares.reverse();
   return Array.from({ length: height }, (_, row) => squares.slice(row * width, (row + 1) * width));
 }
 
 function describe(cell, state) {
   const owner = state.players[cell.seat - 1];
-  return (owner ? `${owner.name}’s ` : "") + pieceOn(cell, state).name;
+  const count = cell.count == null ? "" : `${cell.count} `;
+  return (owner ? `${owner.name}’s ` : "") + count + pieceOn(cell, state).name;
 }
 
-function light({ kind, seat, rgb }, state) {
-  const ownColor = kind === "hint" || kind === "check" ? null : colorOf(state.players[seat - 1]);
-  return h(`span.${kind}`, { classes: { tinted: rgb }, vars: { light: rgb ?? ownColor } });
+function light({ kind, seat, rgb, look }, state) {
+  const ownColor = kind === "hint" ? null : colorOf(state.players[seat - 1]);
+  const style = Object.hasOwn(HIGHLIGHTS, kind) ? kind : (LOOKS.find((each) => each === look) ?? "ring");
+  return h(`span.${style}`, { classes: { tinted: rgb }, vars: { light: rgb ?? ownColor } });
 }
 
 function moveFocus(event, { width, height }) {
-  const cells = [...event.currentTarget.querySelectorAll("button")];
-  const index = cells.indexOf(event.target);
+  const cells = [...event.currentTarget.querySelectorAll("[role=gridcell]")];
+  let index = cells.indexOf(event.target.parentNode);
   if (!ARROWS[event.key] || index < 0) return;
   const [across, down] = ARROWS[event.key];
-  const column = ((index % width) + across + width) % width;
-  const row = (Math.floor(index / width) + down + height) % height;
+  do {
+    const column = ((index % width) + across + width) % width;
+    index = ((Math.floor(index / width) + down + height) % height) * width + column;
+  } while (!cells[index].querySelector("button"));
   event.preventDefault();
-  cells[row * width + column].focus();
+  cells[index].querySelector("button").focus();
 }

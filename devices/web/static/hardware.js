@@ -2,28 +2,34 @@
 
 import { h } from "./dom.js";
 import { grid } from "./grid.js";
+import { squaresOf } from "./layout.js";
 import { lcd } from "./lcd.js";
 import { leds } from "./leds.js";
 import { model, update } from "./model.js";
 import { pad, press } from "./pad.js";
+import { can } from "./rights.js";
 import { matchLine, scoreboard } from "./seats.js";
+import { standingsTable } from "./standings.js";
+import { takesTaps, tap } from "./taps.js";
 import { dotsPath } from "./widgets.js";
 
 const PROMPTS = {
   welcome: "OK starts a match; the arrows show the options.",
   setup: "The arrows choose, and OK confirms.",
-  playing: "The arrows move the cursor, and OK picks.",
+  playing: "Click a cell, or use the arrows and OK.",
   game_over: "OK starts the next game.",
-  match_over: "OK starts again.",
+  match_over: "Right plays again, and OK goes to the options.",
 };
+// A cell of fewer LEDs a side than this cannot show a figure or a number.
+const LEGIBLE_LEDS = 7;
 
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 reducedMotion.onchange = () => update();
 let ledsWanted = false;
+let drawn = {};
 
 export const boardPage = {
   title: "Board",
-  path: "/board",
   socket: { mirrors: 1 },
   draw,
   onPress: press,
@@ -39,14 +45,15 @@ function draw(state) {
   // The LEDs pulse and blink, so whoever asks for less motion gets the still board first.
   const still = reducedMotion.matches && !ledsWanted;
   const showLeds = () => ((ledsWanted = true), update());
+  const lit = panels[0] && !still;
+  const both = lit && needsDrawing(state, panels[0]);
+  const onCell = takesTaps(state) && ((index) => tap(squaresOf(state.board)[index]?.name));
+  const cabinet = (look, content) => h(`div.cabinet.${look}`, {}, h("div.window", {}, content));
   return h(
     "main.hardware",
-    {},
-    h(
-      "div.cabinet.panel",
-      {},
-      h("div.window", {}, panels[0] && !still ? leds(panels[0]) : grid(state, {})),
-    ),
+    { classes: { both } },
+    cabinet("panel", lit && !both ? leds(panels[0], onCell) : drawnBoard(state)),
+    both && cabinet("beside", leds(panels[0], onCell)),
     h(
       "div.side",
       {},
@@ -65,21 +72,37 @@ function draw(state) {
         keys(),
       ),
       scoreboard(state, { open: false }),
-      invitation(model.poster),
+      model.standings.length > 0
+        ? h("div.tournament", {}, standingsTable("Standings", model.standings))
+        : invitation(model.poster),
       still
         ? panels.length > 0 && h("button", { onclick: showLeds }, "Show the LEDs, which pulse")
-        : panels.slice(1).map((panel) => h("div.cabinet", {}, h("div.window", {}, leds(panel)))),
+        : panels.slice(1).map((panel) => cabinet("extra", leds(panel, onCell))),
     ),
   );
 }
 
-function prompt({ asleep, menu, phase, pieces }) {
+/** Whether the game has more to show than two kinds of piece, and too few LEDs to show it with. */
+function needsDrawing({ board, pieces }, panel) {
+  const isPlain = Object.keys(pieces).length <= 2 && board.cells.every((cell) => cell?.count == null);
+  const room = Math.min(panel.width / board.width, panel.height / board.height);
+  return room < 1 || (!isPlain && room < LEGIBLE_LEDS);
+}
+
+/** Drawn once for each state, and not for each of the LEDs' frames. */
+function drawnBoard(state) {
+  if (drawn.state !== state) {
+    const active = state.players[state.to_move - 1]?.kind === "human";
+    drawn = { state, node: grid(state, { active, onTap: takesTaps(state) ? tap : null }) };
+  }
+  return drawn.node;
+}
+
+function prompt({ asleep, menu, phase, paused }) {
   if (asleep) return "Asleep. Any button wakes the table.";
   if (menu && menu.kind !== "welcome") return PROMPTS.setup;
-  if (phase !== "playing") return PROMPTS[phase];
-  // A few LEDs a cell cannot tell many kinds of piece apart.
-  const purpose = Object.keys(pieces).length > 2 ? "see the pieces" : "click the cells";
-  return `${PROMPTS.playing} Open Play to ${purpose}.`;
+  if (can("pause")) return paused ? "OK goes on." : "The menu can pause or stop the match.";
+  return phase === "playing" && !can("move") ? "" : PROMPTS[phase];
 }
 
 /** Stands in for an LCD that publishes no mirror. */
@@ -105,6 +128,9 @@ function invitation(poster) {
       {},
       h("span", {}, "To play from phones, start with ", h("code", {}, "glowboard play --lan")),
     );
+  }
+  if (poster.qr.length === 0) {
+    return h("p.invitation.quiet", {}, "No network. Connect this machine, and phones can join.");
   }
   const size = poster.qr.length + 6;
   return h(

@@ -3,27 +3,20 @@
 import { h } from "./dom.js";
 import { thumbnail } from "./grid.js";
 import { request } from "./link.js";
-import { isLive, model, update } from "./model.js";
+import { model, update } from "./model.js";
+import { rankingSection } from "./ranking.js";
 import { choice, edit, sentence } from "./widgets.js";
 
 const DEPTHS = [1, 2, 3];
 const PATIENCE_MS = 20_000;
 const TOO_SLOW = { error: "the computer did not answer" };
 
-const insight = { depth: 2, thinking: false, analysis: null, stats: null, statsFor: null };
+const insight = { depth: 2, thinking: false, analysis: null };
 
-export const insightPage = { title: "Insight", path: "/insight", draw, onUpdate: refreshStats };
+export const insightPage = { title: "Insight", draw };
 
 function draw(state) {
-  return h("main.insight", {}, treeSection(state), statsSection());
-}
-
-async function refreshStats() {
-  const moment = isLive() && `${model.state.phase} ${model.state.match.number}`;
-  if (moment === insight.statsFor) return;
-  insight.statsFor = moment;
-  const { stats } = await request({ input: { type: "stats" } });
-  if (stats) edit(insight, "stats", stats);
+  return h("main.insight", {}, treeSection(state), rankingSection("h2"));
 }
 
 async function ask() {
@@ -92,25 +85,26 @@ function tree(root, state) {
       key("draw", "0", "draw"),
       key("loss", "−1", "loss"),
       key("estimate", "≈", "estimate"),
+      isCut(root) && key("cut", "…", "more moves than fit"),
     ),
     h("ul.tree", { vars: { columns: root.board.width } }, branch(root, null, state)),
   );
 }
 
 function branch(node, parent, state) {
-  // At the root the best move comes first. Below it, a side may move twice, so "best" is unknown.
-  const children = parent ? node.children : [...node.children].sort((a, b) => b.value - a.value);
+  // The AI sends each position's best line first.
+  const { children } = node;
   const { look, text, words } = payoff(node);
   const leaves = node.children.every((child) => child.children.length === 0);
-  const name = parent ? node.move : "Now";
+  const name = parent ? (node.words ?? node.move) : "Now";
   return h(
     "li",
     {},
     h(
       "div.node",
-      { role: "img", "aria-label": `${name}: ${words}` },
+      { role: "img", "aria-label": `${name}: ${words}${node.cut ? ", more moves not shown" : ""}` },
       thumbnail(node.board, parent?.board, state),
-      h("span.caption", {}, name, h(`b.payoff.${look}`, {}, text)),
+      h("span.caption", {}, name, h(`b.payoff.${look}`, {}, text), node.cut && h("b.payoff.cut", {}, "…")),
     ),
     node.children.length > 0 &&
       h(
@@ -121,37 +115,14 @@ function branch(node, parent, state) {
   );
 }
 
+function isCut(node) {
+  return node.cut || node.children.some(isCut);
+}
+
 function payoff({ value, exact }) {
   const sign = value > 0 ? "+" : value < 0 ? "−" : "";
   const text = sign + Math.abs(value).toFixed(exact ? 0 : 2);
   if (!exact) return { look: "estimate", text: `≈${text}`, words: `estimate ${text}` };
   const look = ["loss", "draw", "win"][Math.sign(value) + 1];
   return { look, text, words: `${look} ${text}` };
-}
-
-function statsSection() {
-  const titleOf = (game) => model.games.find(({ id }) => id === game)?.title ?? game;
-  const row = ({ name, game, wins, draws, losses }) =>
-    h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, h("bdi", {}, name), " ", h("span.quiet", {}, titleOf(game))),
-      [wins, draws, losses].map((count) => h("td", {}, count)),
-    );
-  const headings = ["Player", "Wins", "Draws", "Losses"].map((text) =>
-    h("th", { scope: "col" }, text),
-  );
-  return h(
-    "section.results",
-    {},
-    h("h2", {}, "Results"),
-    insight.stats?.length > 0
-      ? h(
-          "table",
-          {},
-          h("thead", {}, h("tr", {}, headings)),
-          h("tbody", {}, insight.stats.map(row)),
-        )
-      : h("p.quiet", {}, insight.stats && "No game has been finished at this table yet."),
-  );
 }

@@ -4,7 +4,8 @@ import { h } from "./dom.js";
 
 const painted = new WeakMap();
 
-export function leds(mirror) {
+/** `onCell` is called with the index of the board's cell under a click. */
+export function leds(mirror, onCell) {
   const { width, height } = mirror;
   const layer = (name) =>
     h(`canvas.${name}`, { width, height, after: (canvas) => paint(canvas, mirror) });
@@ -14,6 +15,8 @@ export function leds(mirror) {
       role: "img",
       "aria-label": `LED grid, ${width} by ${height}`,
       vars: { columns: width, rows: height },
+      classes: { playable: onCell && mirror.cells },
+      onclick: onCell && mirror.cells ? (event) => clickCell(event, mirror, onCell) : null,
     },
     layer("spill"),
     h("div.packages"),
@@ -21,6 +24,18 @@ export function leds(mirror) {
     layer("bloom"),
     layer("cores"),
   );
+}
+
+/** A click just beside a cell, on the line between two, counts for the nearer. */
+function clickCell(event, { width, height, cells }, onCell) {
+  const box = event.currentTarget.getBoundingClientRect();
+  const x = ((event.clientX - box.left) / box.width) * width;
+  const y = ((event.clientY - box.top) / box.height) * height;
+  const away = cells.map(([left, top, across, down]) =>
+    across && down ? Math.max(left - x, x - left - across, top - y, y - top - down) : Infinity,
+  );
+  const least = Math.min(...away);
+  if (least <= 0.5) onCell(away.indexOf(least));
 }
 
 function paint(canvas, mirror) {

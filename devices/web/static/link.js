@@ -1,22 +1,26 @@
 // The line to the web device. It mends itself, and never keeps a tap for later.
 
+import { addressField } from "./address.js";
 import { browserKey, recall, remember } from "./memory.js";
 import { isLive, model, update } from "./model.js";
+import { refusalInWords } from "./refusals.js";
 
 const TICK_MS = 250;
-const SILENT_TICKS = 8;
+// Long enough to sit out a stall of 3 s, and short enough to replace a dead line within 6 s.
+const SILENT_TICKS = 17;
 const SLOW_KNOCK_TICKS = 8;
 // Short, so that knocks lost in an outage never fill the browser's six connections to a host.
 const KNOCK_MS = 1500;
 const REFUSAL_MS = 5000;
-const TOO_LATE = "that came too late, so it was not played";
 const LOST = { ok: false, message: "not connected, so that was not sent" };
 const UNANSWERED = { ok: false, message: "the connection was lost" };
 
 const waiting = new Map();
 let socket = null;
 let socketOptions = {};
+let offeredToken = "";
 let lastBeat = 0;
+let clockOffset = -Infinity;
 let heardAt = 0;
 let ticks = 0;
 let requests = 0;
@@ -43,24 +47,39 @@ export function useToken(token) {
   reconnect();
 }
 
-/** Resolves to the answer, which is a refusal if the line is down. */
-export function request(body) {
-  if (!isLive()) return Promise.resolve(LOST);
-  const id = ++requests;
-  socket.send(JSON.stringify({ id, at: lastBeat, ...body }));
-  return new Promise((resolve) => waiting.set(id, resolve));
+/** The time now, in seconds by the clock of the web device's beats. */
+export function deviceTime() {
+  return performance.now() / 1000 + clockOffset;
 }
 
-/** Send an input, and show the reason if it is refused. Resolves to whether it was accepted. */
+/** Calls `hear` with each answer, or a refusal if the line is down. Returns a function to stop. */
+export function requestMany(body, hear) {
+  const id = ++requests;
+  if (isLive()) {
+    socket.send(JSON.stringify({ id, at: lastBeat, ...body }));
+    waiting.set(id, hear);
+  } else queueMicrotask(() => hear(LOST));
+  return () => waiting.delete(id);
+}
+
+/** Resolves to the first answer. */
+export function request(body) {
+  return new Promise((resolve) => {
+    const stop = requestMany(body, (answer) => (stop(), resolve(answer)));
+  });
+}
+
+/** Send an input, and show the reason if it is refused. Resolves to the reply, or to false. */
 export async function send(input) {
   if (model.refusal) update({ refusal: null });
   const reply = await request({ input });
   if (!reply.ok) {
     clearTimeout(refusalTimer);
-    refusalTimer = setTimeout(() => update({ refusal: null }), REFUSAL_MS);
-    update({ refusal: reply.error === "stale_turn" ? TOO_LATE : reply.message });
+    // In a sheet it stays, while the mistake is being mended.
+    refusalTimer = setTimeout(() => model.sheet || update({ refusal: null }), REFUSAL_MS);
+    update({ refusal: refusalInWords(reply, input.game) });
   }
-  return reply.ok;
+  return reply.ok && reply;
 }
 
 /** Send an input that counts only for the position on show. */
@@ -71,8 +90,16 @@ export function sendForTurn(input) {
 function takeTokenFromAddress() {
   const token = location.hash.slice(1);
   if (!/^[\w-]{22}$/.test(token)) return false;
-  if (remember("token", token)) history.replaceState(null, "", location.pathname + location.search);
+  offeredToken = token;
   return true;
+}
+
+/** A link's token replaces the stored one only if it works, since the link may be an old one. */
+function settleOfferedToken(works) {
+  if (!works || remember("token", offeredToken)) {
+    history.replaceState(history.state, "", location.pathname + location.search);
+  }
+  offeredToken = "";
 }
 
 // Silence is counted in ticks, so that a stall of this page is not taken for one of the network.
@@ -91,11 +118,12 @@ function reconnect() {
 // Browsers slow down a page whose sockets keep failing, and hide why one did. So ask first.
 async function knock() {
   if (socket) return;
-  const token = recall("token");
+  const currentToken = () => offeredToken || recall("token");
+  const token = currentToken();
   let outcome = { connection: "lost" };
   try {
-    const response = await fetch("/api/tables", {
-      headers: { Authorization: `Bearer ${token}` },
+    const response = await fetch(`/api/tables${location.search}`, {
+      headers: { Authorization: `Bearer ${token}`, "Glowboard-Key": browserKey() },
       signal: AbortSignal.timeout(KNOCK_MS),
     });
     if (response.ok) outcome = { connection: "choosing", tables: await response.json() };
@@ -103,14 +131,18 @@ async function knock() {
   } catch {
     // Unreachable for now: a later tick knocks again.
   }
-  if (socket || token !== recall("token")) return;
+  if (socket || token !== currentToken()) return;
+  if (offeredToken && outcome.connection !== "lost") {
+    settleOfferedToken(outcome.connection !== "locked");
+    if (outcome.connection === "locked") return knock();
+  }
   const table = outcome.tables && chosenTable(outcome.tables);
   if (table) open(table, outcome.tables);
   else update(outcome);
 }
 
 function chosenTable(tables) {
-  const wanted = new URLSearchParams(location.search).get("table");
+  const wanted = addressField("table");
   return (tables.length === 1 ? tables[0] : tables.find(({ id }) => id === wanted))?.id;
 }
 
@@ -137,11 +169,14 @@ function hangUp() {
 function hear({ type, body }) {
   ticks = 0;
   heardAt = Date.now();
-  if (type === "beat") lastBeat = body;
+  if (type === "beat") {
+    // The beat that took least time on the way says best what the time is.
+    const offset = body - performance.now() / 1000;
+    clockOffset = model.connection === "open" ? Math.max(clockOffset, offset) : offset;
+    lastBeat = body;
+  } else if (type === "token") remember("token", body);
   else if (type === "view") update({ ...body, connection: "open" });
   else if (type === "mirror") update({ mirrors: model.mirrors.set(...body) });
-  else if (type === "answer") {
-    waiting.get(body.id)?.(body.answer);
-    waiting.delete(body.id);
-  } else update({ [type]: body });
+  else if (type === "answer") waiting.get(body.id)?.(body.answer);
+  else update({ [type]: body });
 }

@@ -1,24 +1,34 @@
 // Picks the page by its address, and draws the frame that every page shares.
 
+import { addressOf } from "./address.js";
 import { h, patch } from "./dom.js";
 import { entrance, joinScreen, tableList } from "./entrance.js";
-import { boardPage } from "./hardware.js";
-import { insightPage } from "./insight.js";
 import { connect } from "./link.js";
 import { isLive, model, watch } from "./model.js";
 import { ignoreDoubleTaps, listenToKeys } from "./pad.js";
 import { playPage } from "./play.js";
+import { remarksOn } from "./seats.js";
+import { muteButton, playSounds } from "./sounds.js";
 import { sentence } from "./widgets.js";
 
-const PAGES = [playPage, boardPage, insightPage];
+// All but Play are loaded only when they are opened.
+const PAGES = {
+  "/": () => playPage,
+  "/board": async () => (await import("./hardware.js")).boardPage,
+  "/insight": async () => (await import("./insight.js")).insightPage,
+  "/history": async () => (await import("./history.js")).historyPage,
+  "/ranking": async () => (await import("./ranking.js")).rankingPage,
+};
+const LINKS = { "/": "Play", "/board": "Board", "/insight": "Insight", "/history": "History" };
 const TROUBLES = {
   lost: "Connection lost. Trying again…",
   full: "The table has too many pages open. Waiting for a place…",
   broker: "The table’s broker is not answering. Trying again…",
   engine: "The game engine is not running. Waiting for it…",
+  unreadable: "The table’s state cannot be read. Its log says why.",
 };
 
-const page = PAGES.find(({ path }) => path === location.pathname);
+const page = await PAGES[location.pathname]();
 const root = document.getElementById("app");
 
 function draw() {
@@ -39,27 +49,29 @@ function draw() {
 }
 
 function bar() {
-  const link = ({ title, path }) =>
-    h("a", { href: path + location.search, "aria-current": path === page.path && "page" }, title);
-  const several = model.tables.length > 1 && model.table;
+  const here = location.pathname === "/ranking" ? "/history" : location.pathname;
+  const link = ([path, title]) =>
+    h("a", { href: addressOf(path), "aria-current": path === here && "page" }, title);
+  const several = model.several && model.table;
   return h(
     "header.bar",
     {},
     h(
       "a.brand",
       {
-        href: page.path,
+        href: here,
         "aria-label": several ? `Table ${model.table}: choose another` : "Glowboard",
       },
       h("img", { src: "/static/icon.svg", alt: "", width: 28, height: 28 }),
       h("span", {}, several || "Glowboard"),
     ),
-    h("nav", {}, PAGES.map(link)),
+    h("nav", {}, Object.entries(LINKS).map(link), muteButton()),
   );
 }
 
-function commentary({ last_move: last, hint, status }) {
-  return [last && `Last move ${last}`, status, hint && `Hint: ${hint}`].filter(Boolean).join(". ");
+function commentary(state) {
+  const last = state.last_move && `Last move ${state.last_move}`;
+  return [last, state.status, remarksOn(state)].filter(Boolean).join(". ");
 }
 
 function focusInWords({ menu, cursor }) {
@@ -70,7 +82,7 @@ function focusInWords({ menu, cursor }) {
 document.title = `${page.title} · Glowboard`;
 ignoreDoubleTaps();
 if (page.onPress) listenToKeys((button) => model.state && page.onPress(button));
-if (page.onUpdate) watch(page.onUpdate);
+if (page.onPress) playSounds();
 watch(draw);
 draw();
 connect(page.socket ?? {});

@@ -3,14 +3,18 @@
 export const model = {
   connection: "connecting", // or open, lost, locked (no token), full, choosing (no table yet)
   tables: [],
+  several: false,
   table: null,
   me: null,
+  controller: null,
   state: null,
+  heardAt: null,
   trouble: null,
   games: [],
   computers: [],
   mirrors: new Map(),
   poster: null,
+  standings: [],
   refusal: null,
   sheet: null,
 };
@@ -32,13 +36,6 @@ export function isLive() {
 
 export function mySeat() {
   return model.state.players.find((player) => player.device === model.me)?.seat;
-}
-
-/** Whether this browser may play a seat: its own, or a shared one while it holds none. */
-export function playsSeat(seat) {
-  const player = model.state.players[seat - 1];
-  if (!player || player.kind !== "human") return false;
-  return player.device ? player.device === model.me : !mySeat();
 }
 
 export function capital(text) {

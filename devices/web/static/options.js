@@ -5,10 +5,16 @@ import { capital } from "./model.js";
 import { edit, field } from "./widgets.js";
 
 /** `values` holds only what has been set; the rest is left to the game's defaults. */
-export function optionFields(schema, values) {
+export function optionFields(schema, values, typed) {
+  // What the game worked out for the old values, such as a line's length, is worked out anew.
+  const forgetAutomatic = () => {
+    for (const [name, property] of Object.entries(schema.properties)) {
+      if (property.default === null && !typed.has(name)) delete values[name];
+    }
+  };
   return Object.entries(schema.properties ?? {}).map(([name, property]) => {
     const rule = { ...property, ...property.anyOf?.find(({ type }) => type !== "null") };
-    const set = (value) => edit(values, name, value);
+    const set = (value) => (typed.add(name), forgetAutomatic(), edit(values, name, value));
     const control = controlFor(rule, name in values ? values[name] : rule.default, set);
     return field(rule.title ?? capital(name.replaceAll("_", " ")), control);
   });
@@ -63,7 +69,7 @@ function controlFor(rule, value, set) {
   return h("input.wide", {
     value,
     placeholder,
-    maxlength: rule.maxLength,
+    onpaste: (event) => event.target.select(),
     autocapitalize: "off",
     spellcheck: "false",
     onchange: (event) => set(event.target.value.trim() || undefined),

@@ -3,6 +3,7 @@
 import { h } from "./dom.js";
 import { send, sendForTurn } from "./link.js";
 import { model } from "./model.js";
+import { can } from "./rights.js";
 import { icon } from "./widgets.js";
 
 const DOUBLE_TAP_MS = 300;
@@ -12,19 +13,26 @@ const HOLD_MS = 800;
 const KEYS = {
   ArrowLeft: "left",
   ArrowRight: "right",
+  ArrowUp: "up",
+  ArrowDown: "down",
   Enter: "ok",
   " ": "ok",
   m: "menu",
   M: "menu",
 };
-const MENU_KEYS = { ArrowUp: "left", ArrowDown: "right" };
 
 let holdTimer;
 let wasHeld = false;
 let pressedAt = 0;
+let isOkDown = false;
 
 export function press(button) {
-  return (button === "ok" ? sendForTurn : send)({ type: "press", button });
+  return (button === "ok" ? sendChoice : send)({ type: "press", button });
+}
+
+/** Two computers change the turn faster than anyone can choose from the menu. */
+export function sendChoice(input) {
+  return (can("pause") && can("steer") ? send : sendForTurn)(input);
 }
 
 /**
@@ -51,7 +59,7 @@ export function listenToKeys(onPress) {
     if (event.target.closest(".pad, .legend, .menu, .strip")) event.preventDefault();
   });
   addEventListener("keydown", (event) => {
-    const button = KEYS[event.key] ?? (model.state?.menu && MENU_KEYS[event.key]);
+    const button = KEYS[event.key] ?? (event.key === "Escape" && canCloseMenu() && "menu");
     const busy = button === "ok" ? "a, button, dialog, input" : "dialog, input";
     if (!button || event.defaultPrevented || event.target.closest(busy)) return;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
@@ -62,8 +70,25 @@ export function listenToKeys(onPress) {
     const key = document.querySelector(`.key.${button}`);
     key?.classList.add("down");
     setTimeout(() => key?.classList.remove("down"), 120);
-    onPress(button);
+    if (button !== "ok") return onPress(button);
+    // As on the table's button, OK counts on release, and held it opens the menu.
+    isOkDown = true;
+    clearTimeout(holdTimer);
+    holdTimer = setTimeout(() => releaseOk() && onPress("menu"), HOLD_MS);
   });
+  addEventListener("keyup", (event) => KEYS[event.key] === "ok" && releaseOk() && onPress("ok"));
+  addEventListener("blur", releaseOk);
+}
+
+export function canCloseMenu() {
+  return Boolean(model.state?.menu) && model.state.menu.kind !== "welcome" && can("steer");
+}
+
+function releaseOk() {
+  const wasDown = isOkDown;
+  isOkDown = false;
+  clearTimeout(holdTimer);
+  return wasDown;
 }
 
 export function pad(onPress) {
@@ -88,7 +113,7 @@ export function pad(onPress) {
 }
 
 function isStep(button) {
-  return button === "left" || button === "right";
+  return ["left", "right", "up", "down"].includes(button);
 }
 
 function holdForMenu(onPress) {

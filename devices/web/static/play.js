@@ -1,47 +1,65 @@
 // The Play page: a controller for a phone held in one hand.
 
+import { addressOf } from "./address.js";
 import { h } from "./dom.js";
 import { grid, isCell } from "./grid.js";
-import { sendForTurn } from "./link.js";
+import { tracksOf } from "./layout.js";
+import { send, sendForTurn } from "./link.js";
 import { mark, pieceOn } from "./marks.js";
-import { openMatchSheet, playAgain } from "./match.js";
-import { capital, model, playsSeat } from "./model.js";
-import { pad, press } from "./pad.js";
+import { openMatchSheet } from "./match.js";
+import { capital, model } from "./model.js";
+import { canCloseMenu, pad, press, sendChoice } from "./pad.js";
+import { askToEndGame } from "./resign.js";
+import { can, playsSeat, rights } from "./rights.js";
 import { matchLine, scoreboard } from "./seats.js";
+import { aimedCell, aimOrTap, confirmButton, takesTaps } from "./taps.js";
 import { icon, openSheet, sheet } from "./widgets.js";
 
-const MOVES_SHOWN = 4;
+const MOVES_SHOWN = 3;
+const MIRRORED = { left: "right", right: "left", up: "down", down: "up" };
 
-export const playPage = { title: "Play", path: "/", draw, onPress };
+export const playPage = { title: "Play", draw, onPress };
 
 function draw(state) {
-  const myTurn = playsSeat(state.to_move);
+  const myTurn = can("move");
   // Someone else's menu does not answer this browser, which may go on playing.
-  const myMenu = [null, undefined, model.me].includes(state.menu?.owner) && state.menu;
-  const board = grid(state, { flipped: isFlipped(state), active: myTurn, onTap: tapCell });
+  const myMenu = can("steer") && state.menu;
+  const isPlayer = rights().plays.length > 0;
+  const onTap = isPlayer && takesTaps(state) ? aimOrTap : null;
+  const board = () =>
+    grid(state, { flipped: isFlipped(state), active: myTurn, aimed: aimedCell(), onTap });
+  const hasPad = myMenu || (isPlayer && state.phase !== "setup") || can("next_game");
   return h(
     "main.play",
-    {},
+    { classes: { steering: myMenu && !state.asleep } },
     scoreboard(state, { open: true }),
     h("div.headline", {}, h("h1", {}, headline(state)), h("p.quiet", {}, matchLine(state))),
     h(
       "div.stage",
-      { vars: { columns: state.board.width, rows: state.board.height } },
-      state.asleep ? sleeping() : myMenu ? menu(myMenu) : board,
+      { vars: tracksOf(state.board) },
+      state.asleep ? sleeping() : myMenu ? menu(myMenu) : board(),
     ),
     h(
       "div.strip",
       {},
-      (myTurn && !myMenu && words(state)) || nextStep(state) || lastMoves(state),
+      (myTurn && !myMenu && (confirmButton() || words(state))) ||
+        nextStep(state) ||
+        lastMoves(state),
     ),
     actions(state),
-    pad(onPress),
+    hasPad ? pad(onPress) : h("p.watching.quiet", {}, watching()),
   );
 }
 
 function headline(state) {
   const mine = state.players[state.to_move - 1]?.device === model.me;
-  return mine && state.status_id === "to_move" ? "Your move" : state.status;
+  return mine && ["to_move", "idle"].includes(state.status_id) ? "Your move" : state.status;
+}
+
+function watching() {
+  const { plays, joins } = rights();
+  if (plays.length > 0) return null;
+  return joins.length > 0 ? "You are watching. Tap a free seat to play." : "You are watching.";
 }
 
 /** The board is turned round for a browser that plays the second side alone. */
@@ -53,32 +71,27 @@ function isFlipped({ board, match }) {
 function onPress(button) {
   const { state } = model;
   const mirrored = isFlipped(state) && !state.menu && isCell(state.choices[0], state.board);
-  return press((mirrored && { left: "right", right: "left" }[button]) || button);
+  return press((mirrored && MIRRORED[button]) || button);
 }
 
 function pick(choice) {
-  return sendForTurn({ type: "pick", choice });
+  return sendChoice({ type: "pick", choice });
 }
 
-async function tapCell(name) {
-  const { board, choices, picked } = model.state;
-  const inColumn = (each) => isCell(each, board) && each[0] === name[0];
-  const choice = (board.gravity && !choices.includes(name) && choices.find(inColumn)) || name;
-  if (picked.length === 0 || choices.includes(choice)) return pick(choice);
-  // A tap elsewhere puts the piece down, and picks up the one that is there.
-  while (model.state.picked.length > 0) if (!(await pick("back"))) return;
-  if (!picked.includes(name) && model.state.choices.includes(name)) await pick(name);
-}
-
-function menu({ title, items, details, index, kind }) {
+function menu({ title, items, details, index, kind, ids, controls_only: reserved }) {
+  // An item for the table's own controls shows only while their cursor is on it.
+  const isReserved = (position) => reserved.includes(ids[position]);
   const item = (text, position) =>
+    (position === index || !isReserved(position)) &&
     h(
       "button",
       {
         classes: { cursor: position === index },
         "aria-current": position === index,
         vars: { ink: kind === "color" ? `var(--${text})` : null },
-        onclick: () => pick(text),
+        disabled: isReserved(position),
+        onclick: () => pick(ids[position]),
+        after: (button) => position === index && keepInView(button, `${title} ${index}`),
       },
       kind === "color" && h("span.lamp"),
       h("span.item", {}, capital(text)),
@@ -90,6 +103,14 @@ function menu({ title, items, details, index, kind }) {
     kind !== "welcome" && kind !== "color" && h("h2", {}, title),
     items.map(item),
   );
+}
+
+let inView = null;
+
+/** A long menu scrolls to its cursor when that moves, and otherwise stays where a finger left it. */
+function keepInView(button, place) {
+  if (inView !== place) requestAnimationFrame(() => button.scrollIntoView({ block: "nearest" }));
+  inView = place;
 }
 
 function sleeping() {
@@ -110,39 +131,62 @@ function words(state) {
   return choices.length > 0 && choices.map(button);
 }
 
-function nextStep({ phase, menu, asleep }) {
+function nextStep(state) {
+  const { menu, asleep, result, match, moves } = state;
   if (menu?.kind === "phone") return h("p.quiet", {}, "You are in. Press OK on the table.");
-  if (menu?.owner && menu.owner !== model.me) return h("p.quiet", {}, "Someone has the menu open.");
-  const label = { game_over: "Next game", match_over: "Play again" }[phase];
-  const onclick = phase === "match_over" ? playAgain : () => press("ok");
-  return label && !menu && !asleep && h("button.primary", { onclick }, label);
+  if (menu?.owner && !can("steer")) return h("p.quiet", {}, "Someone has the menu open.");
+  if (menu || asleep) return null;
+  const { forfeits } = rights();
+  const button = (label, onclick) => h("button.primary", { onclick }, label);
+  const steps = [
+    forfeits && button("End the game", () => askToEndGame(forfeits, "forfeits")),
+    can("next_game") && button("Next game", () => press("ok")),
+    can("rematch") && button("Play again", () => sendForTurn({ type: "rematch" })),
+    // The next game of a match begins by itself, perhaps before anyone has asked.
+    (result || (match.number > 1 && moves.length === 0)) && reviewLink(state),
+  ];
+  return steps.some(Boolean) && steps;
 }
 
-function lastMoves({ moves }) {
-  const hidden = Math.max(0, moves.length - MOVES_SHOWN);
-  const item = (move, index) => h("li", {}, h("span.quiet", {}, `${hidden + index + 1}. `), move);
-  return h("ol.moves", { "aria-label": "Last moves" }, moves.slice(hidden).map(item));
+function reviewLink({ result, game }) {
+  const { plays } = rights();
+  const seat = plays.length === 1 ? plays[0] : 0;
+  const canReview = model.computers.some(({ games }) => games.includes(game));
+  const href = addressOf("/history", { game: "latest", ...(canReview && { review: seat }) });
+  const hasLost = result && plays.length > 0 && result.winner !== seat;
+  const label = hasLost && canReview ? "Where did I go wrong?" : "See the last game";
+  return h("a.button", { href }, label);
 }
 
-function actions({ can, menu, hint_wanted: thinking }) {
-  const action = (name, label, enabled, onclick) =>
+function lastMoves({ recent_moves: moves }) {
+  const items = moves.slice(-MOVES_SHOWN).map((move) => h("li", {}, move));
+  return items.length > 0 && h("ol.moves", { "aria-label": "Last moves" }, items);
+}
+
+/** What a player can do at some turns keeps its place in between. What never works is left out. */
+function actions({ phase, game, paused, hint_wanted: thinking }) {
+  const action = (name, label, onclick, enabled = true) =>
     h("button.plain", { disabled: !enabled, onclick }, icon(name), label);
-  const offered = (type) => can.includes(type);
+  const { plays, resigns } = rights();
+  const isPlaying = phase === "playing" && plays.length > 0;
+  const hasAi = model.computers.some(({ games }) => games.includes(game));
+  const info = model.games.find(({ id }) => id === game);
+  const pause = () => send({ type: "adjust", paused: !paused });
   return h(
     "div.actions",
     {},
-    action("undo", "Undo", offered("undo"), () => sendForTurn({ type: "undo" })),
-    action("hint", thinking ? "Thinking" : "Hint", offered("hint"), () =>
-      sendForTurn({ type: "hint" }),
-    ),
-    action("resign", "Resign", offered("resign"), confirmResigning),
-    action("menu", "Menu", menu?.kind !== "welcome", () => press("menu")),
-    action("plus", "New match", true, openMatchSheet),
+    isPlaying && action("undo", "Undo", () => sendForTurn({ type: "undo" }), can("undo")),
+    isPlaying &&
+      hasAi &&
+      action("hint", thinking ? "Thinking" : "Hint", () => sendForTurn({ type: "hint" }), can("hint")),
+    resigns && action("resign", "Resign", () => askToEndGame(resigns, "resigns")),
+    can("pause") && action(paused ? "resume" : "pause", paused ? "Go on" : "Pause", pause),
+    info?.rules && action("rules", "Rules", () => showRules(info)),
+    (can("menu") || canCloseMenu()) && action("menu", "Menu", () => press("menu")),
+    can("new_match") && action("plus", "New match", openMatchSheet),
   );
 }
 
-function confirmResigning() {
-  const resign = () => sendForTurn({ type: "resign" });
-  const warning = h("p.quiet", {}, "The other player wins this game.");
-  openSheet(() => sheet("Resign?", resign, [warning], [h("button.primary", {}, "Resign")]));
+function showRules({ title, rules }) {
+  openSheet(() => sheet(title, () => true, [h("p", {}, rules)], [h("button.primary", {}, "OK")]));
 }

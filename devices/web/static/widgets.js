@@ -11,6 +11,13 @@ const ICONS = {
   hint: "M10 21h4M9 17c0-3-3-4-3-8a6 6 0 0112 0c0 4-3 5-3 8z",
   resign: "M5 21V4h13l-3 4.5 3 4.5H5",
   plus: "M12 5v14M5 12h14",
+  first: "M17 5l-7 7 7 7M6 5v14",
+  last: "M7 5l7 7-7 7M18 5v14",
+  pause: "M8 5v14M16 5v14",
+  resume: "M7 5l12 7-12 7z",
+  rules: "M5 4h14v16H5zM9 9h6M9 13h6",
+  sound: "M4 9v6h4l5 4V5L8 9zM17 8c2 2 2 6 0 8",
+  muted: "M4 9v6h4l5 4V5L8 9zM17 9l5 6M22 9l-5 6",
   menu: "M4 7h16M4 12h16M4 17h16",
 };
 

@@ -69,6 +69,7 @@ def test_insight_shows_the_tree_with_payoffs_and_the_results(open_site, crowd):
     expect(phone.page.get_by_role("figure")).to_contain_text("Payoffs for Player 2")
     expect(phone.page.get_by_role("img", name="Now: win +1")).to_be_visible()
     moves = phone.page.locator(".tree > li > ul > li > .node")
+    expect(moves.first).to_have_accessible_name("b3: win +1")
     assert sorted(move.get_attribute("aria-label") for move in moves.all()) == [
         "a3: draw 0",
         "b3: win +1",
@@ -77,11 +78,11 @@ def test_insight_shows_the_tree_with_payoffs_and_the_results(open_site, crowd):
     ]
 
     site.client.play("b3")
-    expect(phone.page.get_by_role("row", name="Player 2 Tic-tac-toe 1 0 0")).to_be_visible()
-    expect(phone.page.get_by_role("row", name="Player 1 Tic-tac-toe 0 0 1")).to_be_visible()
+    expect(phone.page.get_by_role("row", name="1 Player 2 1 0 0 1")).to_be_visible()
+    expect(phone.page.get_by_role("row", name="2 Player 1 0 0 1 0")).to_be_visible()
 
     site.client.do("new_match", game="chess")
     phone.choose("Moves ahead", "1")
     phone.tap("Look ahead")
-    expect(phone.page.get_by_role("img", name="e2e4: estimate")).to_contain_text("≈")
+    expect(phone.page.get_by_role("img", name="e4: estimate")).to_contain_text("≈")
     assert phone.page.evaluate("document.documentElement.scrollWidth") == 390

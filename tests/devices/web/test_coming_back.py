@@ -7,6 +7,15 @@ from playwright.sync_api import expect
 from tests.support.web import LAN_NAME
 from tests.support.web_wire import WiFi
 
+# With the time that a tap takes, this makes a stall of about 3 s.
+STALL_MS = 2800
+NOTE_BANNERS = """() => {
+    window.banners = [];
+    const banner = document.querySelector(".banner");
+    const watcher = new MutationObserver(() => banners.push(banner.textContent));
+    watcher.observe(banner, {characterData: true, childList: true, subtree: true});
+}"""
+
 
 def seated(site, crowd, url=None):
     phone = crowd.open(url or site.url())
@@ -39,9 +48,21 @@ def test_a_reload_a_second_tab_and_a_locked_screen_keep_the_seat(site, crowd):
     assert site.client.do("sync")["players"][0]["name"] == "Ada"
 
 
-def test_taps_made_while_the_network_is_down_are_dropped(site, crowd):
+def test_a_stall_loses_no_tap_but_those_made_in_an_outage_are_dropped(site, crowd):
     with WiFi(site.port) as wifi:
         phone = seated(site, crowd, f"http://{LAN_NAME}:{wifi.port}/#{site.token}")
+        phone.page.evaluate(NOTE_BANNERS)
+        sockets = []
+        phone.page.on("websocket", sockets.append)
+        wifi.drop()
+        phone.tap("b2")
+        phone.page.wait_for_timeout(STALL_MS)
+        wifi.restore()
+        phone.sees_cell("b2", "Ada’s cross")
+        assert (sockets, phone.page.evaluate("banners")) == ([], [])
+        site.client.do("new_match")
+        phone.sees_cell("b2", "empty")
+
         wifi.drop()
         phone.tap("a1")  # The page cannot know yet, so this one waits in the network.
         phone.is_told("Connection lost")
@@ -58,6 +79,8 @@ def test_restarts_make_no_one_scan_or_sit_down_again(site, stack, crowd):
     phone, join_url = seated(site, crowd), site.join_url
     site.engine.stop()
     phone.is_told("engine is not running")
+    site.client.publish("tables/main/state", {"v": 1, "phase": "of another release"})
+    phone.is_told("state cannot be read")
     stack.broker.stop(signal.SIGKILL)
     phone.is_told("broker is not answering")
     assert site.process.stop() == 0

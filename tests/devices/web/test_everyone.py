@@ -44,10 +44,17 @@ def test_every_screen_fits_320_pixels_with_large_targets_and_names_as_text(open_
     site.client.do("new_match", moves=["a1", "b1"])
     phone.page.goto(site.url("/board"))
     fits(f"{MARKUP} to move")
+    for path, text in [
+        ("/history", "resigned"),
+        ("/ranking", "Rating"),
+        ("/history?game=1", "0 of"),
+    ]:
+        phone.page.goto(site.url(path))
+        fits(text)
     phone.page.goto(site.url("/insight"))
     phone.choose("Moves ahead", "3")
     phone.tap("Look ahead")
-    fits("Payoffs for")
+    fits("more moves than fit")
     expect(phone.page.get_by_role("rowheader", name=MARKUP)).to_be_visible()
 
 
@@ -60,7 +67,7 @@ def test_a_keyboard_and_a_screen_reader_can_play_without_motion(site, crowd):
 
     site.client.do("new_match")
     expect(spoken.last).to_have_text("Cursor on a3")
-    for key in ["Tab"] * 7 + ["ArrowDown", "ArrowRight", "Enter"]:
+    for key in ["Tab"] * 9 + ["ArrowDown", "ArrowRight", "Enter"]:
         keys.press(key)
     expect(spoken.first).to_have_text("Last move b2. Player 2 to move")
     expect(laptop.cell("b2")).to_be_focused()
@@ -90,10 +97,11 @@ def test_a_sleeping_table_is_woken_by_a_tap_and_trouble_is_shown(open_site, crow
 
     site.client.publish("devices/bot", {"online": False})
     site.client.do("new_match", players=[{}, {"kind": "computer", "device": "bot"}])
-    phone.is_told("Computer is away")
+    phone.is_told("Bot is away")
 
 
 def test_the_first_load_is_under_100_kb(site, crowd):
     phone = crowd.open(site.url()).is_connected()
     sizes = phone.page.evaluate("performance.getEntries().map((each) => each.transferSize ?? 0)")
     assert 10_000 < sum(sizes) < 100_000
+    assert not phone.page.evaluate("performance.getEntries().some((it) => /replay/.test(it.name))")

@@ -22,12 +22,18 @@ def test_a_phone_trades_the_menus_code_and_is_turned_out_by_a_renewal(site, stac
     phone.sit(1, "Ada")
 
     old_token = site.token
+    board = crowd.open(f"http://127.0.0.1:{site.port}/board#{old_token}").is_connected()
     assert stack.run("join", "--renew").returncode == 0
     phone.sees("Join the table").page.get_by_label("Six-digit code").fill(code)
     phone.tap("Join")
     phone.is_told("No code is open")
     phone.page.goto(site.url())
     expect(phone.button("Seat 1: Ada")).to_contain_text("You")
+    phone.page.goto(f"{site.origin}/insight#{old_token}")
+    phone.is_connected().page.reload()
+    phone.is_connected()
+    board.is_connected().page.reload()
+    board.is_connected()
     for secret in (old_token, site.token):
         assert not any(secret in process.output for process in stack.processes)
         assert secret not in str(site.client.messages)

@@ -38,14 +38,16 @@ def test_two_phones_sit_down_and_play_a_match(site, crowd):
 
     ada.tap("Next game")
     ada.sees("Your move").tap("Resign")
+    expect(ada.page.get_by_role("dialog")).to_have_accessible_name("Ada resigns?")
     ada.tap("Resign")
     bob.sees("Bob wins the match")
-    expect(bob.button("Seat 2: Bob You 2 won, yellow")).to_be_visible()
+    expect(bob.button("Seat 2: Bob You 2 won yellow")).to_be_visible()
     bob.tap("Play again")
     again = site.client.wait_state(lambda state: state["phase"] == "playing")
     assert (again["match"]["games"], again["players"][1]["name"]) == (2, "Bob")
-    bob.tap("Seat 2", "Leave the seat")
-    expect(ada.button("Seat 2: Player 2")).to_be_visible()
+    assert again["match"]["first"] == 2
+    bob.sees("Your move").tap("b2", "Seat 2", "Leave the seat")
+    expect(ada.button("Seat 2: Bob Away")).to_be_visible()
 
 
 def test_a_phone_plays_the_buttons(site, crowd):
@@ -71,6 +73,7 @@ def test_a_phone_plays_the_buttons(site, crowd):
 
 def test_someone_elses_menu_does_not_hide_the_board(site, crowd):
     phone = crowd.open(site.url())
+    phone.sit(1, "Ada")
     site.client.do("new_match")
     site.client.press("menu")
     expect(phone.page.get_by_text("Someone has the menu open")).to_be_visible()
@@ -83,7 +86,6 @@ def test_a_phone_plays_the_computer_with_a_hint(open_site, crowd):
     phone = crowd.open(site.url())
     phone.tap("New match")
     phone.page.get_by_label("Width").fill("4")
-    phone.page.get_by_label("In a row").fill("")
     phone.choose("Seat 1", "Computer")
     phone.choose("Level of seat 1", "Easy")
     phone.tap("Start")
@@ -112,13 +114,13 @@ def test_chess_is_turned_round_for_black_who_promotes_by_word(site, crowd):
     black = crowd.open(site.url())
     black.sit(2, "Ada")
     black.tap("New match")
-    black.page.get_by_role("combobox").select_option(label="Chess")
+    black.page.get_by_role("combobox", name="Game").select_option(label="Chess")
     black.page.get_by_label("Start position").fill("nonsense")
     black.tap("Start")
     black.is_told("fen")
-    black.page.get_by_label("Start position").fill(PROMOTING)
+    black.paste("Start position", PROMOTING)
     black.tap("Start")
-    black.sees_cell("e1", "king, in check")
+    black.sees_cell("e1", "king, Check")
     assert site.client.wait_state(lambda state: state["game"] == "chess")["match"]["games"] == 1
     squares = black.page.get_by_role("grid").get_by_role("button")
     expect(squares.first).to_have_accessible_name("h1, Player 1’s rook")
@@ -134,8 +136,9 @@ def test_chess_is_turned_round_for_black_who_promotes_by_word(site, crowd):
     black.tap("h1", "Knight")
     black.sees_cell("h1", "Ada’s knight")
     lights = [black.cell(name).locator(".last_move") for name in ("e1", "g2")]
-    colors = [style(light, "backgroundColor") for light in lights]
-    assert colors == ["rgb(139, 0, 0)", "rgb(100, 149, 237)"]
+    assert style(lights[0], "boxShadow") != style(lights[1], "boxShadow")
+    expect(black.page.get_by_label("Last moves")).to_contain_text("… gxh1=N")
+    assert black.cell("d1").locator(".mark path").count() == 1  # the white king has a body
 
 
 def test_a_plug_in_whose_sides_share_a_symbol_still_differs_by_shape(open_site, crowd):
@@ -146,8 +149,9 @@ def test_a_plug_in_whose_sides_share_a_symbol_still_differs_by_shape(open_site, 
     phone.sees_cell("b2", "target")
     phone.tap("b2")
     phone.sees("Player 2 to move")
-    shapes = [phone.cell(name).locator(".mark").inner_html() for name in ("b2", "b3")]
-    assert shapes[0] != shapes[1]
+    marks = [phone.cell(name).locator(".mark > *") for name in ("b2", "b3")]
+    assert [mark.count() for mark in marks] == [1, 1]
+    expect(phone.page.locator(".grid .mark.hollow")).to_have_count(3)
 
 
 def test_several_tables_are_offered_as_a_list(open_site, crowd):
@@ -160,4 +164,8 @@ def test_several_tables_are_offered_as_a_list(open_site, crowd):
     phone.page.get_by_role("link", name="Board", exact=True).click()
     expect(phone.page.get_by_role("group", name="Players")).to_contain_text("Ada")
     phone.page.get_by_role("link", name="choose another").click()
-    phone.sees("Choose a table")
+    phone.sees("Choose a table").page.get_by_role("link", name="main").click()
+    phone.sees("Welcome")
+    holder = site.client.heard("tables/porch/state")[-1]["players"][0]["device"]
+    guests = site.wait_guests(1)["guests"]
+    assert holder.removeprefix("web/") not in guests  # so the seat at the porch can lapse

@@ -1,0 +1,39 @@
+// A table of players, best first: a ranking, or a tournament's standings.
+
+/** @import { Standing } from "glowboard/messages" */
+
+import { h } from "./dom.js";
+
+const COLUMNS = /** @type {const} */ ([
+  ["wins", "Wins", "W"],
+  ["draws", "Draws", "D"],
+  ["losses", "Losses", "L"],
+  ["points", "Points", "Pts"],
+  ["rating", "Rating", "Rating"],
+]);
+
+/**
+ * @param {string} label
+ * @param {Standing[]} standings
+ */
+export function standingsTable(label, standings) {
+  const headings = COLUMNS.map(([, word, short]) =>
+    h("th", { scope: "col", "aria-label": word, title: word }, short),
+  );
+  const rows = standings.map((standing, index) =>
+    h(
+      "tr",
+      {},
+      h("td.quiet", {}, index + 1),
+      h("th", { scope: "row" }, h("bdi", {}, standing.name)),
+      COLUMNS.map(([key]) => h("td", {}, standing[key])),
+    ),
+  );
+  const place = h("th", { scope: "col", "aria-label": "Place" }, "#");
+  return h(
+    "table.standings",
+    { "aria-label": label },
+    h("thead", {}, h("tr", {}, place, h("th", { scope: "col" }, "Player"), headings)),
+    h("tbody", {}, rows),
+  );
+}

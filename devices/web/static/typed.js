@@ -1,0 +1,18 @@
+// The model with its types, for the scripts that are type-checked.
+
+/** @import { GameInfo, State } from "glowboard/messages" */
+
+import { model as untyped } from "./model.js";
+
+/**
+ * @typedef {object} Model A page is drawn only once there is a `state`.
+ * @property {State} state
+ * @property {number} heardAt When the web device heard the state, by the clock of its beats.
+ * @property {string} me This browser as a guest.
+ * @property {string | null} controller Who it is while it holds no seat, on the table's own Board.
+ * @property {GameInfo[]} games
+ * @property {{ device: string, games: string[], bot: string | null }[]} computers
+ * @property {string | null} refusal
+ */
+
+export const model = /** @type {Model} */ (/** @type {unknown} */ (untyped));

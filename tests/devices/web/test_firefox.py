@@ -1,0 +1,84 @@
+"""A smoke test in a second browser engine, driven over WebDriver BiDi."""
+
+import itertools
+import json
+import re
+
+from websockets.sync.client import connect
+
+from tests.support.machine import PATIENCE_SECONDS, free_port, program, wait_for
+
+# Firefox is to talk to the table alone: all else goes to a proxy on a closed loopback port.
+PREFERENCES = """
+user_pref("network.proxy.type", 1);
+user_pref("network.proxy.socks", "127.0.0.1");
+user_pref("network.proxy.socks_port", {port});
+user_pref("network.proxy.socks_remote_dns", true);
+user_pref("network.proxy.socks5_remote_dns", true);
+user_pref("network.proxy.failover_direct", false);
+user_pref("network.proxy.allow_bypass", false);
+user_pref("network.dns.disabled", true);
+user_pref("network.captive-portal-service.enabled", false);
+user_pref("network.connectivity-service.enabled", false);
+"""
+
+
+class Tab:
+    def __init__(self, socket):
+        self._socket, self._ids, self.errors = socket, itertools.count(), []
+        self._call("session.new", capabilities={})
+        self._call("session.subscribe", events=["log.entryAdded"])
+        self._context = self._call("browsingContext.getTree")["contexts"][0]["context"]
+
+    def open(self, url):
+        self._call("browsingContext.navigate", context=self._context, url=url, wait="complete")
+
+    def sees(self, text):
+        wait_for(lambda: self._run(f"document.body.innerText.includes({json.dumps(text)})"), text)
+
+    def click(self, selector):
+        self._run(f"document.querySelector({json.dumps(selector)}).click()")
+
+    def _run(self, script):
+        target = {"context": self._context}
+        done = self._call("script.evaluate", expression=script, target=target, awaitPromise=False)
+        assert done["type"] == "success", done
+        return done["result"].get("value")
+
+    def _call(self, method, **params):
+        self._socket.send(json.dumps({"id": next(self._ids), "method": method, "params": params}))
+        while (message := json.loads(self._socket.recv(PATIENCE_SECONDS)))["type"] == "event":
+            if message["params"]["level"] == "error":
+                self.errors.append(message["params"]["text"])
+        assert message["type"] == "success", message
+        return message["result"]
+
+
+def test_every_page_works_in_firefox(open_site, stack):
+    profile = stack.folder / "firefox"
+    profile.mkdir()
+    (profile / "user.js").write_text(PREFERENCES.format(port=free_port()))
+    flags = "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"
+    firefox = stack.spawn(
+        program("firefox-esr"), *flags, name="firefox", env={"HOME": str(profile)}
+    )
+    site = open_site()
+    firefox.wait_output("WebDriver BiDi listening")
+    port = re.search(r"ws://.*:(\d+)", firefox.output)[1]
+    with connect(f"ws://127.0.0.1:{port}/session", proxy=None) as socket:
+        tab = Tab(socket)
+        site.client.do("new_match", game="chess", moves=["f2f3", "e7e5", "g2g4"])
+        tab.open(site.url())
+        tab.sees("Player 2 to move")
+        tab.click('[aria-label^="d8,"]')
+        tab.click('[aria-label^="h4,"]')
+        tab.sees("Checkmate")
+        for path, text in [
+            ("/board", "wins the match"),
+            ("/insight", "Rating"),
+            ("/history", "Player 2 won"),
+            ("/history?game=1", "4 of 4"),
+        ]:
+            tab.open(site.url(path))
+            tab.sees(text)
+    assert tab.errors == []

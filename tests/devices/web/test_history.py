@@ -1,0 +1,82 @@
+"""Finished games: the list, stepping through one, its review, and the ranking."""
+
+from playwright.sync_api import expect
+
+from tests.support.web import LAPTOP
+
+A_PAGE = 20
+
+
+def test_a_loser_is_shown_where_they_went_wrong(open_site, crowd):
+    site = open_site("ai", lan=True)
+    phone = crowd.open(site.url())
+    phone.sit(2, "Ada")
+    site.client.do("new_match", games=1, moves=["b2", "a2", "a1", "c3", "c1", "b1"])
+    site.client.play("a3")
+    turn = site.client.do("sync")["turn"]
+
+    phone.page.get_by_role("link", name="Where did I go wrong?").click()
+    mistake = phone.button("Ada: 2. a2")
+    expect(mistake).to_contain_text("ProvenThrew away a draw. Better:")
+    expect(phone.page.get_by_text("1 of 7")).to_be_visible()
+    expect(phone.page.get_by_role("grid").get_by_label("hint")).to_have_count(1)
+    phone.tap("Forward")
+    phone.sees_cell("a2", "Ada’s nought")
+    assert site.client.do("sync")["turn"] == turn
+
+
+def test_games_are_listed_stepped_through_downloaded_and_ranked(site, crowd):
+    buttons = site.client
+    players = [{"name": "Ada"}, {"name": "Bob"}]
+    buttons.do("new_match", game="chess", players=players, moves=["f2f3", "e7e5", "g2g4"])
+    buttons.play("d8h4")
+    for _ in range(A_PAGE):
+        buttons.do("new_match", players=[{"name": "Cy"}, {"name": "Ada"}])
+        buttons.do("resign", seat=1)
+
+    laptop = crowd.open(site.url("/ranking"), LAPTOP)
+    page = laptop.page
+    expect(page.get_by_role("row", name=f"Ada {A_PAGE} 0 1 {A_PAGE}")).to_be_visible()
+    page.get_by_label("Game").select_option(label="Chess")
+    expect(page.get_by_role("rowheader")).to_have_text(["Bob", "Ada"])
+    page.get_by_label("Since").fill("2999-01-01")
+    expect(page.get_by_text("No games to rank")).to_be_visible()
+
+    page.get_by_role("link", name="Games").click()
+    games = page.get_by_role("listitem")
+    expect(games).to_have_count(A_PAGE)
+    laptop.tap("Older")
+    expect(games).to_contain_text(["Bob won · Checkmate"])
+    laptop.tap("Newer")
+    expect(games).to_have_count(A_PAGE)
+    page.get_by_label("Player").fill("bob")
+    page.keyboard.press("Enter")
+    expect(games).to_have_count(1)
+    games.click()
+
+    laptop.sees_cell("h4", "Bob’s queen")
+    page.keyboard.press("ArrowLeft")
+    laptop.sees_cell("h4", "empty")
+    laptop.tap("1. f3")
+    laptop.sees_cell("e5", "empty")
+    with page.expect_download() as download:
+        laptop.tap("Download PGN")
+    assert download.value.suggested_filename == "chess-1.pgn"
+    assert "1. f3 e5 2. g4 Qh4#" in download.value.path().read_text()
+
+    # An AI of the first release answers any ask with the tree of the live position.
+    ai = {"online": True, "role": "ai", "tables": ["main"], "games": ["chess"]}
+    buttons.publish("devices/old", ai)
+    page.reload()
+    laptop.tap("Review this game")
+    answer = {"id": buttons.wait_on("tables/main/ask/web", bool)["id"], "turn": 0, "tree": None}
+    tree = {"move": None, "board": buttons.state["board"], "value": 1, "exact": True}
+    buttons.publish("tables/main/analysis/old", {**answer, "tree": tree})
+    guess = {"ply": 2, "side": 0, "lost": "draw", "exact": False, "cells": ["e2", "e4"]}
+    mistakes = [{**guess, "better": "e2e4", "better_words": "e4"}]
+    review = {"done": 3, "total": 4, "proven": 0, "mistakes": mistakes}
+    buttons.publish("tables/main/analysis/new", {**answer, "review": review})
+    expect(page.get_by_text("Reviewed 3 of 4 moves")).to_be_visible()
+    expect(laptop.button("Ada: 2. g4")).to_contain_text("EstimateProbably threw away a draw")
+    page.go_back()
+    expect(games).to_have_count(1)

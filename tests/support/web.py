@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.machine import free_port, program, wait_for
+from tests.support.machine import PATIENCE_SECONDS, free_port, program, wait_for
 from tests.support.stack import Stack
 
 # Not `localhost`, which browsers count as secure: on a LAN they withhold such features.

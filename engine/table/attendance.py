@@ -71,15 +71,19 @@ def of_both(table: Table, context: Context) -> tuple[Attendance, Attendance]:
     return attendance(table, 1, context), attendance(table, 2, context)
 
 
-def hear(table: Table, before: tuple[Seat, Seat], sender: str, now: float) -> Table:
-    """Note that a player has sent this input, or has only now been seated."""
-    (one, two), (old_one, old_two) = table.match.seats, before
-    first, second = table.contacts
-    if one.sender == sender or one.device != old_one.device:
-        first = Contact(now, one.sender == sender)
-    if two.sender == sender or two.device != old_two.device:
-        second = Contact(now, two.sender == sender)
-    return replace(table, contacts=(first, second))
+def hear(table: Table, before: Table, sender: str, now: float) -> Table:
+    """Note that a player has sent this input, has changed seats, or has only now been seated."""
+
+    def contact(index: int) -> Contact:
+        player = table.match.seats[index].sender
+        if player == sender:
+            return Contact(now, confirmed=True)
+        for old in (index, 1 - index):
+            if before.match.seats[old].sender == player:
+                return before.contacts[old]
+        return Contact(now)
+
+    return replace(table, contacts=(contact(0), contact(1)))
 
 
 def note_walking_away(table: Table, now: float) -> Table:
@@ -107,7 +111,11 @@ def _goes_away_at(table: Table, seat: Seat, offline_since: float, context: Conte
 
 
 def _walks_away_at(table: Table, contact: Contact) -> float:
-    return -inf if contact.walked_away else max(contact.at, table.turn_at) + WALKED_AWAY_SECONDS
+    if contact.walked_away:
+        return -inf
+    # A running clock allows a long think, and ends the game by itself.
+    is_timed = table.match.clock and table.match.phase == "playing"
+    return inf if is_timed else max(contact.at, table.turn_at) + WALKED_AWAY_SECONDS
 
 
 def _waited_on_since(table: Table, number: SeatNumber) -> float:

@@ -8,14 +8,26 @@ from math import inf
 
 from msgspec.structs import replace
 
+from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.match import SEATS, TableMatch
 from glowboard.engine.table.table import Table
 from glowboard.protocol.state import Clock, SeatNumber
 
+# After a restart, a clock waits this long for a phone or the AI to connect again.
+RECONNECT_SECONDS = 60
+
 
 def running_seat(table: Table) -> SeatNumber | None:
     runs = table.match.clock and table.match.phase == "playing" and not table.is_paused
-    return table.position.to_move if runs else None
+    return table.position.to_move if runs and not _awaited(table) else None
+
+
+def resumes_at(table: Table, context: Context) -> float:
+    """When a clock that has been waiting since a restart goes on."""
+    mover = _awaited(table)
+    if mover is None:
+        return inf
+    return table.turn_at + (0 if context.roster.is_online(mover) else RECONNECT_SECONDS)
 
 
 def runs_out_at(table: Table) -> float:
@@ -65,6 +77,13 @@ def after_undo(table: Table, count: int) -> TableMatch:
     return replace(match, times=match.times[:-count])
 
 
+def following_restart(before: Table, table: Table, now: float) -> Table:
+    """If an input has changed whom a restored turn waits for, it waits no longer."""
+    if not table.is_restored or _awaited(before) == _awaited(table):
+        return table
+    return replace(table, is_restored=False, turn_at=now if _awaited(before) else table.turn_at)
+
+
 def following_pause(before: Table, table: Table, now: float) -> Table:
     """Stop the clock if play has just paused, and start the turn again if it has gone on."""
     if before.is_paused == table.is_paused or before.turn != table.turn:
@@ -74,3 +93,11 @@ def following_pause(before: Table, table: Table, now: float) -> Table:
     number = before.position.to_move
     left = charged(before, now).seat(number).seconds_left
     return replace(table, match=table.match.changing_seat(number, seconds_left=left))
+
+
+def _awaited(table: Table) -> str | None:
+    """Only a guest or an assigned AI is sure to have a presence, by which its return is seen."""
+    if not (table.is_restored and table.match.clock and table.match.phase == "playing"):
+        return None
+    seat = table.match.seat(table.position.to_move)
+    return seat.sender if seat.assigned or is_guest(seat.sender or "") else None

@@ -52,6 +52,25 @@ class Seat(Struct, frozen=True):
         return self.device or self.played_by
 
     @property
+    def is_untried_successor(self) -> bool:
+        """Has taken over this game from someone else, and has not yet moved."""
+        return self.took_over_from is not None and self.played_by is None
+
+    def vacated(self) -> "Seat":
+        """The seat once its player has left. An untried successor hands it back."""
+        player = self.took_over_from if self.took_over_from and not self.played_by else self
+        return replace(
+            player,
+            color=self.color,
+            score=self.score,
+            seconds_left=self.seconds_left,
+            device=None,
+            assigned=False,
+            played_by=player.sender,
+            left=True,
+        )
+
+    @property
     def recorded_name(self) -> str:
         """The name that results go under. A computer's levels count as separate players."""
         has_levels = self.is_computer and (not self.named or self.level != "best")

@@ -5,11 +5,12 @@ from msgspec.structs import replace
 
 from glowboard.engine.table import computers, seats
 from glowboard.engine.table.attendance import attendance
-from glowboard.engine.table.context import Context
+from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.game_adapter import set_up
 from glowboard.engine.table.match import SEATS, Seat, TableMatch
+from glowboard.engine.table.names import pair_named_apart
 from glowboard.engine.table.phases import start_match
-from glowboard.engine.table.rights import require_manager
+from glowboard.engine.table.rights import require_new_match
 from glowboard.engine.table.table import Step, Table
 from glowboard.games.library import options_of
 from glowboard.games.opening import read_opening
@@ -21,7 +22,9 @@ Players = tuple[NewPlayer, NewPlayer]
 
 
 def new_match(table: Table, request: NewMatch, sender: str, context: Context) -> Step:
-    require_manager(table, sender, context)
+    require_new_match(table, sender, context)
+    if request.tournament and is_guest(sender):
+        raise Refusal("not_allowed", "a guest cannot run a tournament")
     settings = context.config.settings
     game = settings.game if request.game is None else request.game
     options = request.options
@@ -60,7 +63,7 @@ def _line_up(table: Table, players: Players, sender: str, context: Context) -> t
     two = _seat(table, 2, players[1], sender, context)
     if one.device and one.device == two.device and not (one.is_computer and two.is_computer):
         raise Refusal("bad_input", f"{one.device} cannot hold both seats: only an AI may")
-    two = seats.named_apart(two, one)
+    one, two = pair_named_apart(one, two, context)
     if one.color != two.color:
         return one, two
     # A colour that was asked for outranks a seated person's, which outranks a default.
@@ -89,17 +92,23 @@ def _seat(
 ) -> Seat:
     old = table.match.seat(number)
     if old.is_held_by_person:
-        if player.kind != "computer" and player.device in (UNSET, old.device):
-            name, color = player.name or old.name, player.color or old.color
-            return Seat(name, color, device=old.device, named=old.named or bool(player.name))
         entitled = context.is_control(sender) or old.device == sender
+        if player.kind != "computer" and player.device in (UNSET, old.device):
+            # A program that seats people by device also names them. Others leave a name alone.
+            seats_them = player.device == old.device and not is_guest(sender)
+            given = player.name if entitled or seats_them or not old.named else None
+            color, named = player.color or old.color, old.named or bool(given)
+            return Seat(given or old.name, color, device=old.device, named=named)
         if not entitled and not attendance(table, number, context).lapsed:
             raise Refusal("seat_taken", f"{old.name} has seat {number}")
     color = player.color or seats.DEFAULT_COLORS[number - 1]
     device = None if player.device is UNSET else player.device
     default = context.config.match_setup.players[number - 1].kind if device is None else "human"
     if (player.kind or default) == "computer":
-        level = player.level or context.config.settings.level
+        # The table's level would set a bot that has no levels apart from its other results.
+        presence = context.roster.presence(device) if device else None
+        has_levels = presence is None or bool(presence.levels)
+        level = player.level or (context.config.settings.level if has_levels else "best")
         return computers.computer_seat(color, level, device, player.name, context)
     name = player.name or context.config.name(number)
     return Seat(name, color, device=device, named=bool(player.name))

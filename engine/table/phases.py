@@ -6,6 +6,7 @@ from glowboard.engine.table import clocks, computers
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.game_adapter import GamePosition, set_up
 from glowboard.engine.table.match import SEATS, MatchSetup, Seat, SeatChoice, TableMatch
+from glowboard.engine.table.names import pair_named_apart
 from glowboard.engine.table.table import OpenMenu, Step, Table
 from glowboard.protocol.messages import Event
 from glowboard.protocol.state import Color, Result, SeatNumber, other_seat
@@ -28,7 +29,7 @@ def waiting_match(
         return Seat(choice.name or context.config.name(number), old.color, named=bool(choice.name))
 
     position, _ = set_up(context.library, setup.game, setup.options, setup.first)
-    seats = seat(1), seat(2)
+    seats = pair_named_apart(seat(1), seat(2), context)
     match = TableMatch(
         "welcome", seats, setup.game, setup.options, setup.games, setup.first, clock=setup.clock
     )
@@ -122,6 +123,8 @@ def end_game(table: Table, result: Result, events: tuple[Event, ...] = ()) -> St
     match = table.match
     owners = _result_owner(match, 1, result), _result_owner(match, 2, result)
     for number in SEATS:
+        if match.seat(number).is_untried_successor and result.winner != other_seat(number):
+            match = match.with_seat(number, match.seat(number).vacated())
         score = match.seat(number).score + (result.winner == number)
         match = match.changing_seat(number, score=score, took_over_from=None)
     is_last = match.number >= match.games
@@ -142,7 +145,7 @@ def end_game(table: Table, result: Result, events: tuple[Event, ...] = ()) -> St
 def _result_owner(match: TableMatch, number: SeatNumber, result: Result) -> Seat:
     """A loss stays with whoever walked away from the game. A successor earns the rest by moving."""
     seat = match.seat(number)
-    earned = seat.played_by is not None and result.winner != other_seat(number)
+    earned = not seat.is_untried_successor and result.winner != other_seat(number)
     return seat if earned else seat.took_over_from or seat
 
 

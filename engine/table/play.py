@@ -3,9 +3,11 @@
 from msgspec.structs import replace
 
 from glowboard.engine.table import clocks, computers, seats
+from glowboard.engine.table.attendance import attendance
 from glowboard.engine.table.context import Context, is_guest
-from glowboard.engine.table.phases import end_game
-from glowboard.engine.table.rights import for_players_only, moves_to_undo, rights_of
+from glowboard.engine.table.match import SEATS
+from glowboard.engine.table.phases import end_game, restart
+from glowboard.engine.table.rights import moves_to_undo, require_manager, rights_of
 from glowboard.engine.table.table import Step, SuggestedMove, Table
 from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.errors import Refusal
@@ -25,7 +27,7 @@ def require_turn(
     # The holder and the one who has been playing a seat keep it, which spares working out rights.
     is_mover = mover.sender == sender and table.match.seat(other_seat(number)).device != sender
     if seat not in (None, number) or not (
-        is_mover or "move" in rights_of(table, sender, context).can
+        is_mover or number in rights_of(table, sender, context).plays
     ):
         if seat is None and mover.is_shared and mover.played_by is None and is_guest(sender):
             raise Refusal("not_your_turn", f"it is {mover.name}'s turn: take that seat to play")
@@ -77,7 +79,7 @@ def pick(table: Table, choice: str, sender: str, context: Context) -> Step:
 
 def move(table: Table, text: str, sender: str, context: Context) -> Step:
     text = table.position.legal_text(text)
-    table = seats.note_mover(table, sender, context)
+    table = clocks.following_restart(table, seats.note_mover(table, sender, context), context.now)
     mover, position = table.position.to_move, table.position.after(text)
     match = replace(clocks.after_move(table, context.now), moves=(*table.match.moves, text))
     table = table.on_next_turn(match, position, context.now)
@@ -87,9 +89,8 @@ def move(table: Table, text: str, sender: str, context: Context) -> Step:
 
 def undo(table: Table, sender: str, context: Context) -> Table:
     _require_playing(table, context)
+    require_manager(table, sender, context)
     can, reach = rights_of(table, sender, context).can, moves_to_undo(table)
-    if "new_match" not in can:
-        raise for_players_only()
     if reach is None:
         raise Refusal("not_allowed", "there is no move to take back")
     count, number = reach
@@ -114,26 +115,28 @@ def resign(
     if number is None:
         raise Refusal("not_allowed", "you play no seat")
     name = table.match.seat(number).name
-    if number == rights.forfeits or (is_organizer and number not in rights.plays):
+    is_entrant = is_organizer and table.match.seat(number).is_computer
+    if number == rights.forfeits or (is_entrant and number not in rights.plays):
         words = plain(reason) if reason and is_organizer else f"{name} stopped playing"
         result = Result(other_seat(number), "forfeit", text=words)
     elif number == rights.resigns or (rights.resigns and _is_open(table, number, rights.plays)):
         result = Result(other_seat(number), "resigned", text=f"{name} resigned")
     else:
         raise Refusal("not_allowed", f"only {name} can resign for {name}")
-    return _end_without_move(table, result, context)
+    return _end_without_move(table, result, sender, context)
 
 
 def run_out_of_time(table: Table, context: Context) -> Step:
     number = table.position.to_move
     winner = None if table.position.is_draw_on_time() else other_seat(number)
     result = Result(winner, "time", text=f"{table.match.seat(number).name} ran out of time")
-    return _end_without_move(table, result, context)
+    return _end_without_move(table, result, None, context)
 
 
 def ask_hint(table: Table, sender: str, context: Context) -> Table:
     _require_playing(table, context)
-    if table.match.seat(table.position.to_move).is_computer:
+    mover = table.match.seat(table.position.to_move)
+    if mover.is_computer and not mover.left:
         raise Refusal("not_your_turn", "it is the computer's turn")
     require_turn(table, sender, context)
     if not computers.online(table.match.game, context):
@@ -161,7 +164,14 @@ def _is_open(table: Table, number: SeatNumber, plays: tuple[SeatNumber, ...]) ->
     return number in plays and not seat.left and (seat.is_shared or seat.is_computer)
 
 
-def _end_without_move(table: Table, result: Result, context: Context) -> Step:
+def _end_without_move(table: Table, result: Result, sender: str | None, context: Context) -> Step:
+    """A game that one of its people never came to has no result, and ends the match."""
+    for number in SEATS:
+        seat, found = table.match.seat(number), attendance(table, number, context)
+        is_absent = found.away and (found.lapsed or result.reason == "time")
+        is_another_person = not seat.is_computer and seat.sender != sender
+        if is_absent and is_another_person and not seats.has_moved(table, number):
+            return Step(restart(table, context))
     match = clocks.charged(table, context.now)
     return end_game(table.on_next_turn(match, table.position, context.now), result)
 

@@ -8,7 +8,7 @@ from glowboard.engine.table.menus.page import open_for
 from glowboard.engine.table.menus.phone import show_code
 from glowboard.engine.table.new_match import new_match
 from glowboard.engine.table.preferences import adjust
-from glowboard.engine.table.rights import for_players_only, require_manager, rights_of
+from glowboard.engine.table.rights import for_players_only, manages, require_manager, rights_of
 from glowboard.engine.table.table import Step, Table, as_step
 from glowboard.protocol import inputs
 from glowboard.protocol.errors import Refusal
@@ -23,7 +23,7 @@ def apply(table: Table, message: inputs.AnyInput, sender: str, context: Context)
     outcome: Step | Table
     if isinstance(message, _LOOKS_ONLY):
         outcome = table
-    elif table.notice and table.notice.kind == "shutdown":
+    elif table.is_shutting_down:
         raise Refusal("wrong_phase", "the table is shutting down")
     else:
         awake = replace(table, asleep=False, active_at=context.now, notice=None)
@@ -32,7 +32,8 @@ def apply(table: Table, message: inputs.AnyInput, sender: str, context: Context)
         else:
             outcome = _act(awake, message, sender, context)
     step = as_step(outcome)
-    after = attendance.hear(step.table, table.match.seats, sender, context.now)
+    after = attendance.hear(step.table, table, sender, context.now)
+    after = clocks.following_restart(table, after, context.now)
     return Step(clocks.following_pause(table, after, context.now), *step[1:])
 
 
@@ -146,6 +147,6 @@ def _rematch(table: Table, sender: str, context: Context) -> Step:
 
 
 def _wake(table: Table, sender: str, context: Context) -> Table:
-    if table.match.is_running and "new_match" in rights_of(table, sender, context).can:
+    if table.match.is_running and manages(table, sender, context):
         return open_for(table, "wake", sender, context)
     return table

@@ -27,7 +27,10 @@ class SeatFacts(NamedTuple):
 
 
 class Facts(NamedTuple):
-    """All that rights depend on. Few combinations occur, so the answers are cached."""
+    """All that rights depend on. Few combinations occur, so the answers are cached.
+
+    A game `is_under_way` once both of its players have moved.
+    """
 
     seats: tuple[SeatFacts, SeatFacts]
     phase: Phase
@@ -38,23 +41,24 @@ class Facts(NamedTuple):
     has_menu: bool
     menu_owner: str | None
     choosing: SeatNumber | None
+    is_under_way: bool
+    is_paused: bool
 
 
 def facts_of(table: Table, found: tuple[Attendance, Attendance], context: Context) -> Facts:
     match, undo = table.match, moves_to_undo(table)
-    organizer = match.organizer if match.is_running else None
-    if organizer and context.roster.offline_since(organizer) not in (None, inf):
-        organizer = None
     return Facts(
         (_seat_facts(match.seats[0], found[0]), _seat_facts(match.seats[1], found[1])),
         match.phase,
         table.position.to_move,
         undo and undo[1],
         bool(computers.online(match.game, context)),
-        organizer,
+        _organizer(table, found, context),
         table.menu is not None,
         table.menu.owner if table.menu else None,
         match.choosing,
+        _is_under_way(table),
+        table.is_paused,
     )
 
 
@@ -64,9 +68,21 @@ def rights_of(table: Table, sender: str, context: Context) -> Rights:
     )
 
 
+def manages(table: Table, sender: str, context: Context) -> bool:
+    """Whether the sender has a say in the match: its menu, undo, and the table's preferences."""
+    facts = facts_of(table, of_both(table, context), context)
+    return _manages(facts, sender, context.is_control(sender))
+
+
 def require_manager(table: Table, sender: str, context: Context) -> None:
-    if "new_match" not in rights_of(table, sender, context).can:
+    if not manages(table, sender, context):
         raise for_players_only()
+
+
+def require_new_match(table: Table, sender: str, context: Context) -> None:
+    if "new_match" not in rights_of(table, sender, context).can:
+        require_manager(table, sender, context)
+        raise Refusal("not_allowed", "your opponent is still playing: finish the game, or resign")
 
 
 def for_players_only() -> Refusal:
@@ -79,7 +95,7 @@ def published_rights(facts: Facts, controls: frozenset[str]) -> dict[str, Rights
     senders = [each.holder or each.played_by for each in facts.seats]
     return {
         sender: _rights(facts, sender, sender in controls)
-        for sender in (ANY_DEVICE, ANY_GUEST, *senders, facts.menu_owner)
+        for sender in (ANY_DEVICE, ANY_GUEST, *senders, facts.menu_owner, facts.organizer)
         if sender
     }
 
@@ -94,6 +110,41 @@ def moves_to_undo(table: Table) -> tuple[int, SeatNumber] | None:
     return None
 
 
+def _organizer(table: Table, found: tuple[Attendance, Attendance], context: Context) -> str | None:
+    """One with no presence is taken to be there for as long as its players are."""
+    organizer = table.match.organizer
+    if organizer is None or not table.match.is_running:
+        return None
+    since = context.roster.offline_since(organizer)
+    has_stalled = any(each.lapsed or each.idle for each in found) or table.asleep
+    return organizer if since == inf or (since is None and not has_stalled) else None
+
+
+def _is_under_way(table: Table) -> bool:
+    one, two = table.match.seats
+    if table.match.phase != "playing" or not (one.played_by and two.played_by):
+        return False
+    return all(number in table.position.movers() for number in SEATS)
+
+
+def _takes_part(facts: Facts, sender: str) -> bool:
+    return any((seat.holder or seat.played_by) == sender for seat in facts.seats)
+
+
+def _others_playing(facts: Facts, sender: str) -> list[SeatFacts]:
+    """The people whose match the sender must not spoil. Devices at the table share its seats."""
+    taken = [seat for seat in facts.seats if seat.is_taken_for(sender)]
+    return [seat for seat in taken if seat.holder or is_guest(sender)]
+
+
+def _manages(facts: Facts, sender: str, is_control: bool) -> bool:
+    if facts.phase not in ("playing", "game_over") or is_control or sender == facts.organizer:
+        return True
+    if facts.organizer:
+        return False
+    return _takes_part(facts, sender) or not _others_playing(facts, sender)
+
+
 def _seat_facts(seat: Seat, found: Attendance) -> SeatFacts:
     is_computer = seat.kind == "computer" and not seat.left
     return SeatFacts(is_computer, seat.device, seat.played_by, found.lapsed, found.idle)
@@ -104,10 +155,9 @@ def _rights(facts: Facts, sender: str, is_control: bool) -> Rights:
     seats = dict(zip(SEATS, facts.seats, strict=True))
     running, playing = facts.phase in ("playing", "game_over"), facts.phase == "playing"
     holds = [number for number in SEATS if seats[number].holder == sender]
-    takes_part = any((seat.holder or seat.played_by) == sender for seat in facts.seats)
-    others_play = any(seat.is_taken_for(sender) for seat in facts.seats)
+    others = _others_playing(facts, sender)
     # The table's own buttons serve whoever stands at them, but a phone is one person.
-    watches = is_guest(sender) and others_play
+    watches = is_guest(sender) and bool(others)
     is_official = is_control or sender == facts.organizer
 
     def may_play(seat: SeatFacts) -> bool:
@@ -124,18 +174,13 @@ def _rights(facts: Facts, sender: str, is_control: bool) -> Rights:
         return not (is_reserved and seat.is_taken_for(sender))
 
     plays = tuple(number for number in SEATS if may_play(seats[number]))
-    if not running or is_official:
-        manages = True
-    elif facts.organizer:
-        manages = False
-    else:
-        held = any(seat.holder and seat.is_taken_for(sender) for seat in facts.seats)
-        manages = takes_part or not (held or watches)
-
+    manages = _manages(facts, sender, is_control)
+    # A new match would rob an opponent who is still there of this game's result.
+    must_finish = facts.is_under_way and not is_official and any(not each.idle for each in others)
     undoes = facts.undoes and (
         facts.undoes in plays or (is_control and seats[facts.undoes].is_computer)
     )
-    is_mover = playing and facts.to_move in plays
+    is_mover = playing and facts.to_move in plays and not facts.is_paused
     resigns = _resigning_seat(facts, plays, sender) if playing else None
     forfeits = _forfeiting_seat(facts, plays, is_official) if playing else None
     can = {
@@ -144,11 +189,11 @@ def _rights(facts: Facts, sender: str, is_control: bool) -> Rights:
         "hint": is_mover and facts.has_ai and not seats[facts.to_move].is_computer,
         "resign": resigns,
         "leave": holds,
-        "new_match": manages,
+        "new_match": manages and not must_finish,
         "menu": manages and not facts.has_menu,
         "steer": facts.has_menu and _may_steer(facts, sender, is_control, bool(holds)),
         "next_game": facts.phase == "game_over" and (manages or plays),
-        "rematch": facts.phase == "match_over" and (takes_part or not watches),
+        "rematch": facts.phase == "match_over" and (_takes_part(facts, sender) or not watches),
         "pause": running and manages and all(seat.is_computer for seat in facts.seats),
     }
     joins = tuple(number for number in SEATS if may_join(seats[number]))

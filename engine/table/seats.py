@@ -10,14 +10,15 @@ from msgspec.structs import replace
 
 from glowboard.engine.table import clocks, computers, phases
 from glowboard.engine.table.attendance import attendance
-from glowboard.engine.table.context import Context
+from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.match import SEATS, Seat, SeatChoice, TableMatch
+from glowboard.engine.table.names import named_apart, pair_named_apart
 from glowboard.engine.table.rights import rights_of
 from glowboard.engine.table.table import Table
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Join
 from glowboard.protocol.state import COLORS, Color, SeatNumber, other_seat
-from glowboard.protocol.text import MAX_NAME_LENGTH, name_key
+from glowboard.protocol.text import name_key
 
 DEFAULT_COLORS: tuple[Color, Color] = ("red", "green")
 MAX_RECENT_NAMES = 8
@@ -41,7 +42,7 @@ def join(table: Table, request: Join, sender: str, context: Context) -> Table:
         raise Refusal("seat_taken", f"{table.match.seat(number).name} has seat {number}")
     if request.shared and request.kind == "computer":
         raise Refusal("bad_input", "a computer's seat cannot be shared")
-    moves_over = _moves_over(table.match, request, sender)
+    moves_over = _moves_over(table, request, sender, context)
     if moves_over:
         table = _swap_seats(table, context)
     old, neighbour = table.match.seat(number), table.match.seat(other)
@@ -77,7 +78,7 @@ def free(table: Table, numbers: Iterable[SeatNumber], context: Context) -> Table
         if seat.device is None:
             seat = seat if seat.left else replace(seat, played_by=None)
         elif has_taken_part(table, number):
-            seat = replace(seat, device=None, assigned=False, played_by=seat.device, left=True)
+            seat = seat.vacated()
         else:
             seat = named_apart(_unnamed_seat(number, seat, context), match.seat(other_seat(number)))
         match = match.with_seat(number, seat)
@@ -94,7 +95,9 @@ def note_mover(table: Table, sender: str, context: Context) -> Table:
     if seat.sender not in (None, sender):
         if not attendance(table, number, context).lapsed:
             return table
-        if seat.device or seat.left or seat.named:
+        # Devices at the table serve whoever stands there, so a change of device is no new player.
+        is_at_table = not (is_guest(sender) or is_guest(seat.sender or ""))
+        if seat.device or seat.left or (seat.named and not is_at_table):
             table = _replace_player(table, number, _unnamed_seat(number, seat, context), context)
     return replace(table, match=table.match.changing_seat(number, played_by=sender, left=False))
 
@@ -106,13 +109,6 @@ def name_shared_seat(table: Table, number: SeatNumber, name: str | None, context
     seat = named_apart(seat, table.match.seat(other_seat(number)))
     table = replace(table, match=table.match.with_seat(number, seat))
     return note_names(phases.remember_players(table))
-
-
-def named_apart(seat: Seat, neighbour: Seat) -> Seat:
-    """Two people with one name would share their results, so the second to sit gets a number."""
-    if seat.is_computer or neighbour.is_computer or name_key(seat.name) != name_key(neighbour.name):
-        return seat
-    return replace(seat, name=f"{seat.name[: MAX_NAME_LENGTH - 4]} (2)", named=True)
 
 
 def note_names(table: Table) -> Table:
@@ -187,14 +183,19 @@ def _is_same_player(old: Seat, new: Seat, sender: str) -> bool:
     return old.sender == sender or (old.sender is None and not old.named)
 
 
-def _moves_over(match: TableMatch, request: Join, sender: str) -> bool:
-    """Whether the sender comes from the other seat. Only an AI may hold both."""
-    seat, neighbour = match.seat(request.seat), match.seat(other_seat(request.seat))
-    if neighbour.sender != sender or not (neighbour.device or neighbour.left):
-        return False
+def _moves_over(table: Table, request: Join, sender: str, context: Context) -> bool:
+    """Whether the player comes from the other seat. Only an AI may hold both."""
+    other = other_seat(request.seat)
+    seat, neighbour = table.match.seat(request.seat), table.match.seat(other)
     if request.shared or seat.device == sender:
         return False
-    return not (neighbour.is_computer and request.kind == "computer")
+    if neighbour.sender == sender and (neighbour.device or neighbour.left):
+        return not (neighbour.is_computer and request.kind == "computer")
+    if neighbour.is_computer or request.kind == "computer" or not neighbour.named:
+        return False
+    # The same name, where nobody else is playing under it, is that player on another device.
+    is_free = neighbour.sender in (None, sender) or attendance(table, other, context).lapsed
+    return is_free and name_key(request.name or "") == name_key(neighbour.name)
 
 
 def _swap_seats(table: Table, context: Context) -> Table:
@@ -208,17 +209,19 @@ def _swap_seats(table: Table, context: Context) -> Table:
             return seat
         return replace(seat, name=context.config.name(number))
 
-    match = replace(match, seats=(arriving(1), arriving(2)))
-    table = replace(table, contacts=(table.contacts[1], table.contacts[0]))
+    one = arriving(1)
+    match = replace(match, seats=(one, named_apart(arriving(2), one)))
     if match.phase == "setup":
         return phases.cancel_choosing_colors(replace(table, match=match))
+    if match.phase == "welcome":
+        return replace(table, match=match)
+    table = phases.with_home_menu(table)
     if not has_begun:
-        return replace(table, match=match, turn_at=context.now)
+        return table.on_next_turn(match, table.position, context.now)
     result = match.result
     if result and result.winner:
         result = replace(result, winner=other_seat(result.winner))
     match = replace(match, first=other_seat(match.first), result=result)
-    table = phases.with_home_menu(table)
     return table.on_next_turn(match, table.position.begun_by(match.first), context.now)
 
 
@@ -228,7 +231,9 @@ def _replace_player(table: Table, number: SeatNumber, new: Seat, context: Contex
     if match.result is not None:
         table = phases.remember_players(replace(table, match=match.with_seat(number, new)))
         table = phases.restart(table, context)
-        return replace(table, match=clocks.reset(table.match.with_seat(number, new)))
+        one, two = table.match.with_seat(number, new).seats
+        match = replace(table.match, seats=pair_named_apart(one, two, context))
+        return replace(table, match=clocks.reset(match))
     if has_moved(table, number):
         new = replace(new, took_over_from=old.took_over_from or old)
     match = match.with_seat(number, new).changing_seat(other_seat(number), score=0)

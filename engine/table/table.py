@@ -69,6 +69,7 @@ class Table(Struct, frozen=True, kw_only=True):
     """The first six fields are stored. Cursor and menu steps change only the rest.
 
     turn_at: when this turn began, or play went on after a pause.
+    is_restored: the turn dates from before a restart, and its player may not be back yet.
     passed_over: AIs that were given a seat here and did not move.
     """
 
@@ -92,6 +93,7 @@ class Table(Struct, frozen=True, kw_only=True):
     contacts: tuple[Contact, Contact]
     passed_over: frozenset[str] = frozenset()
     waits_for_computer: bool = False
+    is_restored: bool = True
 
     @property
     def saved(self) -> SavedTable:
@@ -112,6 +114,10 @@ class Table(Struct, frozen=True, kw_only=True):
             return False
         return match.is_running and match.is_between_computers
 
+    @property
+    def is_shutting_down(self) -> bool:
+        return self.notice is not None and self.notice.kind == "shutdown"
+
     def on_next_turn(self, match: TableMatch, position: GamePosition, now: float) -> "Table":
         """The table with a new position, and nothing left over from the old one."""
         return replace(
@@ -124,6 +130,7 @@ class Table(Struct, frozen=True, kw_only=True):
             hint_wanted=False,
             hint=None,
             turn_at=now,
+            is_restored=False,
         )
 
 

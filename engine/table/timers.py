@@ -15,12 +15,15 @@ RESTART_SECONDS = 60
 
 def next_due(table: Table, context: Context) -> float:
     """When `tick` next has something to do or show, unless a presence changes first."""
+    if table.is_shutting_down:
+        return inf
     settings = context.config.settings
     return min(
         _menu_closes_at(table),
         _goes_on_at(table, settings),
         _sleeps_at(table, settings),
         clocks.runs_out_at(table),
+        clocks.resumes_at(table, context),
         attendance.attendance(table, 1, context).changes_at,
         attendance.attendance(table, 2, context).changes_at,
     )
@@ -28,20 +31,22 @@ def next_due(table: Table, context: Context) -> float:
 
 def tick(before: Table, context: Context) -> Step:
     now, settings = context.now, context.config.settings
-    if before.notice and before.notice.kind == "shutdown":
+    if before.is_shutting_down:
         return Step(before)
     if now >= clocks.runs_out_at(before):
         return play.run_out_of_time(replace(before, active_at=now), context)
     table = _follow_computers(attendance.note_walking_away(before, now), context)
+    if now >= clocks.resumes_at(table, context):
+        table = replace(table, is_restored=False, turn_at=now)
     is_orphaned = table.menu and table.menu.name == "phone" and not context.phone_gateways()
     if now >= _menu_closes_at(table) or is_orphaned:
         table = phases.with_home_menu(table)
+    if now >= _sleeps_at(table, settings):
+        table = replace(phases.with_home_menu(table), asleep=True)
     table = clocks.following_pause(before, table, now)
     if now >= _goes_on_at(table, settings):
         go_on = phases.restart if table.match.phase == "match_over" else phases.next_game
         table = replace(go_on(table, context), notice=None)
-    if now >= _sleeps_at(table, settings):
-        table = replace(phases.with_home_menu(table), asleep=True)
     return Step(table)
 
 

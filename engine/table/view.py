@@ -7,6 +7,7 @@ from glowboard.engine.table.attendance import Attendance, absent_computer, of_bo
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import TableMatch
 from glowboard.engine.table.menus.machine import brightness_in_focus
+from glowboard.engine.table.names import with_suffix
 from glowboard.engine.table.table import Step, Table
 from glowboard.protocol.messages import Event
 from glowboard.protocol.state import Highlight, Match, Notice, Player, SeatNumber, State, other_seat
@@ -120,8 +121,8 @@ def _computer_names(match: TableMatch, number: SeatNumber) -> tuple[str, str | N
     if name_key(seat.name) != name_key(other.name):
         return seat.name, short_name
     if seat.level != other.level:
-        return f"{seat.name} ({seat.level})", seat.level
-    return f"{seat.name} {number}", short_name and f"{short_name}{number}"
+        return with_suffix(seat.name, f"({seat.level})"), seat.level
+    return with_suffix(seat.name, str(number)), short_name and f"{short_name}{number}"
 
 
 def _match(match: TableMatch) -> Match:

@@ -10,7 +10,7 @@ from glowboard.engine.table.menus.machine import machine_items
 from glowboard.engine.table.menus.page import Item, Page, open_for, question
 from glowboard.engine.table.menus.phone import phone_items
 from glowboard.engine.table.preferences import adjust
-from glowboard.engine.table.rights import moves_to_undo, require_manager, rights_of
+from glowboard.engine.table.rights import moves_to_undo, require_new_match, rights_of
 from glowboard.engine.table.table import MenuName, OpenMenu, Table
 from glowboard.protocol.inputs import Adjust
 from glowboard.protocol.state import SeatNumber
@@ -44,8 +44,9 @@ def pause_page(table: Table, menu: OpenMenu, context: Context) -> Page:
     items += look_items(table, context)
     own = machine_items(table, context)
     items += [each for each in own if context.is_control(owner) or not each.controls_only]
-    # Last, so that one press of left reaches it.
-    items.append(asking("new_match", "New match", "confirm"))
+    if "new_match" in rights.can:
+        # Last, so that one press of left reaches it.
+        items.append(asking("new_match", "New match", "confirm"))
     return Page("Menu", "pause", items)
 
 
@@ -81,14 +82,13 @@ def confirm_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
     return question("New match?", table, "new_match", partial(_start_over, table, context))
 
 
-def wake_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
-    items = [
-        Item("resume", "Resume", lambda _: phases.with_home_menu(table)),
-        Item("new_match", "New match", partial(_start_over, table, context)),
-    ]
+def wake_page(table: Table, menu: OpenMenu, context: Context) -> Page:
+    items = [Item("resume", "Resume", lambda _: phases.with_home_menu(table))]
+    if "new_match" in rights_of(table, menu.owner or "", context).can:
+        items.append(Item("new_match", "New match", partial(_start_over, table, context)))
     return Page("Welcome back", "wake", items)
 
 
 def _start_over(table: Table, context: Context, sender: str) -> Table:
-    require_manager(table, sender, context)
+    require_new_match(table, sender, context)
     return phases.restart(table, context)

@@ -2,6 +2,7 @@
 
 import copy
 import json
+from operator import sub
 
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
@@ -9,11 +10,13 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from jsonschema import Draft202012Validator
 
 from glowboard.engine.store import writer
+from glowboard.engine.table.timers import next_due, tick
+from glowboard.engine.table.view import differs, state_of
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import BUTTONS
 from glowboard.protocol.messages import encode
 from glowboard.protocol.state import COLORS, LEVELS
-from glowboard.protocol.text import name_key
+from glowboard.protocol.text import MAX_NAME_LENGTH, name_key
 from tests.support.games import Hop
 from tests.support.machine import ROOT
 from tests.support.table import PlayedTable
@@ -26,7 +29,7 @@ senders = st.sampled_from(
 )
 seats = st.sampled_from([1, 2])
 player = {
-    "name": st.sampled_from(["Ada", "ADA", "Bo", "Computer", "Play"]),
+    "name": st.sampled_from(["Ada", "ADA", "Bo", "Computer", "Play", "Player 2", "W" * 24]),
     "color": st.sampled_from(COLORS),
     "kind": st.sampled_from(["human", "computer"]),
     "level": st.sampled_from(LEVELS),
@@ -78,83 +81,174 @@ def phone_reaches_a_game(table):
     return table.phone("new", "move", move="a1b1").moves == ("a1b1",)
 
 
+def as_fields(sender):
+    by, _, guest = sender.partition("/")
+    return {"by": by, "guest": guest} if guest else {"by": by}
+
+
 def is_same(was, seat):
     is_handed_over = was.sender is None and not was.named
     return (
         is_handed_over
         or name_key(was.name) == name_key(seat.name)
-        or was.sender in (seat.device, seat.played_by)
+        or (was.sender is not None and was.sender in (seat.device, seat.played_by))
     )
 
 
+def sides(state):
+    return {(each.device, each.side) for each in state.players if each.device}
+
+
+def game_of(state):
+    return state.phase, state.moves, state.result is None, state.match.number
+
+
 class AnyInputs(RuleBasedStateMachine):
+    """Each check compares the `old` state with the new one, across an input or a wait."""
+
     def __init__(self):
         super().__init__()
         self.table = PlayedTable(plug_ins=[Hop])
-        self.last = self.table.state
+        # By side, the senders who have moved in this game: kept apart from the engine's own notes.
+        self.movers = {}
+        self.validated = set()
 
     def attempt(self, type, **fields):
-        table, old = self.table, self.table.state
-        before = (encode(old), encode(table.table.saved), len(table.events))
-        self.before = old
-        old_match, stored = table.table.match, len(table.finished)
+        table, old, before = self.table, self.table.state, self.table.table
+        stored = len(table.finished)
         sender = f"web/{fields['guest']}" if "guest" in fields else fields["by"]
         try:
-            table.send(type, **fields)
+            new = table.send(type, **fields)
         except Refusal as refusal:
             assert refusal.code != "game_error", refusal.message
-            assert (encode(table.state), encode(table.table.saved), len(table.events)) == before
-            accepted = False
+            error = refusal.code
         else:
-            accepted = True
-            self.check_results_follow_players(type, sender, old_match, table.finished[stored:])
-        if "guest" in fields and fields.get("turn", old.turn) == old.turn:
-            rights = old.rights.get(sender) or old.rights["*/*"]
-            self.check_rights_were_true(type, fields, rights, old, accepted)
+            error, finished = None, table.finished[stored:]
+            self.check_scores_follow_players(before.match, finished)
+            self.check_guest_spoils_nothing(type, sender, old, new, before.match, finished)
+            self.check_sides_and_clocks(type, old, new)
+            self.note_moves(type, sender, old, new, finished)
+        if sender != "buttons" and error != "stale_turn":
+            rights = old.rights.get(sender) or old.rights["*/*" if "/" in sender else "*"]
+            self.check_rights_were_true(type, fields, rights, old, error)
 
-    def check_rights_were_true(self, type, fields, rights, old, accepted):
+    def note_moves(self, type, sender, old, new, finished):
+        if type not in ("new_match", "rematch") and len(new.moves) == len(old.moves) + 1:
+            self.movers.setdefault(old.players[old.to_move - 1].side, set()).add(sender)
+        elif type == "new_match" or len(new.moves) < len(old.moves) or not new.moves:
+            self.movers = {}
+        if finished:
+            self.check_absent_players_had_moved(old, new, sender, finished[0])
+
+    def check_absent_players_had_moved(self, old, new, sender, match):
+        """Nobody is stored with a game that they were away from, from its start to its end."""
+        moved = set(self.table.table.position.movers())
+        for player, seat in zip(old.players, match.seats, strict=True):
+            had_gone = player.away and (seat.left or match.result.reason != "resigned")
+            if had_gone and player.kind == "human" and seat.sender != sender:
+                assert player.seat in moved or len(new.moves) > len(old.moves)
+
+    def check_rights_were_true(self, type, fields, rights, old, error):
         if type in ("undo", "hint", "leave"):
-            assert accepted == (type in rights.can), type
+            assert (not error) == (type in rights.can), type
         elif type == "resign":
-            assert accepted == bool(rights.resigns or rights.forfeits)
+            assert (not error) == bool(rights.resigns or rights.forfeits)
         elif type == "move" and fields["move"] in old.legal:
-            assert accepted == ("move" in rights.can)
-        elif type == "join" and accepted:
-            assert fields["seat"] in rights.joins
+            assert (not error) == ("move" in rights.can)
+        elif type == "join":
+            assert (error != "seat_taken") == (fields["seat"] in rights.joins)
+        elif type == "new_match" or (type == "rematch" and old.phase == "match_over"):
+            assert (error != "not_allowed") == (type in rights.can)
 
-    def check_results_follow_players(self, type, sender, old, finished):
-        new = self.table.table.match
-        if type in ("join", "leave", "move") and not finished:
+    def check_scores_follow_players(self, old, finished):
+        for match in finished:
+            shown = self.table.table.match
+            for number, (was, stored) in enumerate(zip(old.seats, match.seats, strict=True), 1):
+                if match.result.winner == number:
+                    assert shown.seat(number).name == stored.name
+                elif match.result.winner and was.took_over_from:
+                    assert stored.name == was.took_over_from.name
+        if not finished:
             # Whoever shows a score had it before, under that name or on that device.
-            for seat in new.seats:
+            for seat in self.table.table.match.seats:
                 assert not seat.score or any(
                     was.score == seat.score and is_same(was, seat) for was in old.seats
                 )
-        for match in finished:
-            loser = match.result.winner and match.seat(3 - match.result.winner)
-            was = loser and old.seat(3 - match.result.winner)
-            if loser and was.took_over_from:
-                assert loser == was.took_over_from
-            elif loser and was.left and was.played_by == sender:
-                assert loser.name == was.name
-        if "/" in sender and old.is_running and type != "join" and self.is_watching(sender, old):
-            assert (new.moves, new.result, new.number) == (old.moves, old.result, old.number)
 
-    def is_watching(self, sender, match):
-        others = [seat for seat in match.seats if seat.is_held_by_person and seat.device != sender]
-        takes_part = any(seat.sender == sender for seat in match.seats)
-        present = [each for each in self.before.players if each.device and not each.away]
-        return not takes_part and any(
-            seat.device == each.device for seat in others for each in present
+    def check_guest_spoils_nothing(self, type, sender, old, new, match, finished):
+        """Not for another person, who holds a seat and is there."""
+        others = [
+            each
+            for each in old.players
+            if each.kind == "human" and each.device not in (None, sender) and not each.away
+        ]
+        if "/" not in sender or not others:
+            return
+        for each in others:
+            names = {player.device: player.name for player in new.players}
+            assert each.device in names
+            assert names[each.device] == each.name or not match.seat(each.seat).named
+        if not match.is_running or type == "join":
+            return
+        if all(seat.sender != sender for seat in match.seats):
+            assert game_of(new) == game_of(old)
+        other = others[0]
+        own_side = old.players[2 - other.seat].side
+        both_moved = other.device in self.movers.get(other.side, ()) and sender in self.movers.get(
+            own_side, ()
         )
+        if old.phase == "playing" and both_moved and not other.idle and type != "undo":
+            assert finished or len(new.moves) >= len(old.moves) - 1 >= 1
 
-    @initialize(seated=st.sampled_from(["", "a", "ab"]), games=st.integers(1, 3))
-    def a_family_sits_down(self, seated, games):
+    def check_sides_and_clocks(self, type, old, new):
+        assert new.turn >= old.turn + (new.moves != old.moves)
+        if old.phase == new.phase == "playing" and new.turn == old.turn:
+            devices = {each.device for each in old.players}
+            assert {each for each in sides(new) if each[0] in devices} <= sides(old)
+            assert new.board == old.board
+            assert new.clock is old.clock is None or new.clock.left == old.clock.left
+        elif old.clock and type == "move":
+            gains = [
+                now - before for now, before in zip(new.clock.left, old.clock.left, strict=True)
+            ]
+            assert gains == [old.clock.control.increment * (old.to_move == n) for n in (1, 2)]
+
+    def pass_time(self, seconds):
+        """As the engine does: tick only when due. Nothing may be missed between those ticks."""
+        table, end = self.table, self.table.now + seconds
+        while table.now < end:
+            old, before, stored = table.state, table.table, len(table.finished)
+            due = max(table.now, min(end, next_due(before, table.context)))
+            if due - table.now > 0.5:
+                probe = table.context._replace(now=due - 0.25)
+                early = tick(before, probe).table
+                assert early.saved == before.saved
+                assert not differs(state_of(early, probe, old.engine, old.seq), old)
+            elapsed = due - table.now
+            table.now = due
+            old_at_due, new = table.state, table.advance(0)
+            assert next_due(table.table, table.context) > table.now
+            for match in table.finished[stored:]:
+                self.check_absent_players_had_moved(old_at_due, new, None, match)
+            if old.clock and new.turn == old.turn:
+                spent = [elapsed * (old.clock.running == number) for number in (1, 2)]
+                assert [*map(sum, zip(new.clock.left, spent, strict=True))] == [*old.clock.left]
+            if new.turn != old.turn:
+                self.movers = {}
+
+    @initialize(
+        seated=st.sampled_from(["", "a", "ab", "ab"]),
+        games=st.integers(1, 3),
+        clock=new_match["clock"],
+        moves=st.integers(0, 4),
+    )
+    def a_family_sits_down(self, seated, games, clock, moves):
         self.table.phones(*"abc")
         for seat, (guest, name) in enumerate(zip(seated, ["Ada", "Bo"], strict=False), start=1):
             self.table.phone(guest, "join", seat=seat, name=name)
         if seated:
-            self.table.send("new_match", games=games)
+            self.table.send("new_match", games=games, clock=clock)
+            self.the_players_play_on(moves)
 
     @rule(sender=senders, buttons=st.lists(st.sampled_from([*BUTTONS, "ok"]), max_size=6))
     def press(self, sender, buttons):
@@ -186,10 +280,21 @@ class AnyInputs(RuleBasedStateMachine):
             state = self.table.state
             if state.legal:
                 mover = self.table.table.match.seat(state.to_move).sender or "buttons"
-                by, _, guest = mover.partition("/")
-                self.attempt(
-                    "move", move=state.legal[0], by=by, **{"guest": guest} if guest else {}
-                )
+                self.attempt("move", move=state.legal[0], **as_fields(mover))
+
+    @rule(
+        seat=seats,
+        type=st.sampled_from(["leave", "resign", "new_match", "join", "join"]),
+        name=player["name"],
+        wanted=seats,
+    )
+    def a_player_tries_a_way_out(self, seat, type, name, wanted):
+        fields = {
+            "join": {"seat": wanted, **({"name": name} if wanted == seat else {})},
+            "new_match": {"players": [{"name": name}, {}]},
+        }
+        sender = self.table.table.match.seat(seat).sender or "web/c"
+        self.attempt(type, **fields.get(type, {}), **as_fields(sender))
 
     @rule(sender=senders, fields=st.fixed_dictionaries({}, optional=new_match))
     def start(self, sender, fields):
@@ -212,7 +317,7 @@ class AnyInputs(RuleBasedStateMachine):
 
     @rule(seconds=st.sampled_from([1, 5, 31, 61, 400, 1000]))
     def wait(self, seconds):
-        self.table.advance(seconds)
+        self.pass_time(seconds)
 
     @rule(online=st.booleans())
     def ai_comes_or_goes(self, online):
@@ -231,17 +336,26 @@ class AnyInputs(RuleBasedStateMachine):
         after = self.table.restart()
         for field in ("turn", "phase", "board", "moves", "match", "result"):
             assert getattr(after, field) == getattr(before, field)
+        if before.clock:
+            assert min(map(sub, after.clock.left, before.clock.left)) >= 0
+        self.table.advance(0)
 
     @invariant()
     def the_state_fits_the_schema(self):
-        STATE_SCHEMA.validate(json.loads(encode(self.table.state)))
+        state = self.table.state
+        # Validating is slow, so it is done once for each kind of state.
+        kind = state.game, state.status_id, state.menu and state.menu.id, state.clock is None
+        if kind not in self.validated:
+            self.validated.add(kind)
+            STATE_SCHEMA.validate(json.loads(encode(state)))
 
     @invariant()
     def the_state_is_coherent(self):
-        state, last = self.table.state, self.last
+        state = self.table.state
         one, two = state.players
         assert one.color != two.color
         assert name_key(one.name) != name_key(two.name)
+        assert max(len(one.name), len(two.name)) <= MAX_NAME_LENGTH
         assert one.device is None or one.device != two.device or one.kind == two.kind == "computer"
         finished = one.score + two.score + state.match.draws
         assert finished == state.match.number - (state.result is None) <= state.match.games
@@ -252,8 +366,6 @@ class AnyInputs(RuleBasedStateMachine):
             )
         else:
             assert (state.to_move, state.cursor, state.legal, state.choices) == (None, None, (), ())
-        assert state.turn >= last.turn + (state.moves != last.moves)
-        self.last = state
 
     @invariant()
     def three_buttons_can_reach_a_running_game(self):

@@ -63,6 +63,24 @@ def test_a_restart_costs_nobody_time(table):
     assert table.restart().clock.left == (172, 180)
 
 
+@pytest.mark.parametrize(("is_back", "seconds"), [(True, 20), (False, 60)])
+def test_after_a_restart_the_clock_waits_a_while_for_the_movers_phone(table, is_back, seconds):
+    table.phone("a", "join", seat=1)
+    table.send("new_match", clock={"move_seconds": 5})
+    assert table.restart().clock.running is None
+    table.advance(seconds)
+    clock = table.phones(*"a" * is_back).clock
+    assert (clock.left, clock.running) == ((5, 5), 1)
+
+
+def test_sitting_down_after_a_restart_does_not_stop_the_clock(table):
+    table.send("new_match", clock=BLITZ)
+    table.restart()
+    table.advance(10)
+    clock = table.phone("a", "join", seat=1).clock
+    assert (clock.left, clock.running) == ((170, 180), 1)
+
+
 def test_undo_gives_the_time_back(table):
     table.add_ai()
     table.send("new_match", clock=BLITZ, players=[{}, {"kind": "computer"}], moves=FIRST_WINS[:2])
@@ -78,6 +96,22 @@ def test_undo_gives_the_time_back(table):
 def test_a_table_does_not_sleep_on_a_running_clock(table):
     table.send("new_match", clock={"seconds": 3600})
     assert not table.advance(3000).asleep
+
+
+def test_a_long_think_on_the_clock_is_not_walking_away(table):
+    table.phones("a")
+    table.phone("a", "join", seat=1)
+    table.send("new_match", clock={"seconds": 3600})
+    assert table.advance(3000).status_id == "to_move"
+
+
+def test_nothing_is_due_while_the_table_shuts_down(table):
+    table.can_shut_down = True
+    table.send("new_match", clock={"seconds": 5})
+    table.press("menu")
+    table.choose("Shut down", "Yes")
+    table.advance(10)
+    assert next_due(table.table, table.context) > table.now
 
 
 def test_the_clock_comes_from_the_menu_or_the_settings(table):

@@ -85,11 +85,36 @@ def test_two_computers_are_told_apart(table):
     assert [each.name for each in state.players] == ["Computer (best)", "Computer (easy)"]
 
 
+def test_long_names_are_told_apart_within_the_limit(table):
+    table.add_ai()
+    long = COMPUTER | {"name": "A" * 24}
+    for other in (long, long | {"level": "easy"}):
+        names = {each.name for each in table.send("new_match", players=[long, other]).players}
+        assert [len(name) for name in names] == [24, 24]
+
+
+def test_a_bot_with_no_levels_is_not_scored_under_the_tables_level():
+    table = PlayedTable(level="easy")
+    table.add_bot("aaron")
+    table.send("new_match", players=[{}, COMPUTER | {"device": "aaron"}])
+    table.send("resign")
+    assert table.results == [("aaron", "Player 1")]
+
+
+def test_an_organizer_with_no_presence_does_not_hold_a_stalled_table(table):
+    players = [COMPUTER | {"device": device} for device in ("ant", "bee")]
+    table.send("new_match", by="cup", players=players, tournament="spring")
+    assert table.phone_refusal("a", "new_match") == "not_allowed"
+    table.advance(30)
+    assert table.phone("a", "new_match").match.tournament is None
+
+
 def test_two_computers_wait_for_the_menu_and_can_be_paused_and_stopped(two_bots):
     table = two_bots
     table.advance(10)
     assert table.phone("g", "press", button="menu").paused
     assert table.refusal("move", by="bee", move="a1") == "wrong_phase"
+    assert "move" not in table.state.rights["bee"].can
     table.phone("g", "pick", choice="Pause")
     state = table.advance(500)
     assert (state.status_id, state.clock.left, state.clock.running) == ("paused", (60, 50), None)

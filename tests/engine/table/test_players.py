@@ -173,13 +173,126 @@ def test_pages_left_open_do_not_hold_the_table_for_ever(family):
 
 
 def test_a_player_may_end_the_game_of_an_opponent_who_has_gone(family):
-    take_turns(family, ["b2"])
+    take_turns(family, FIRST_WINS[:3])
     assert family.phone_refusal("a", "resign", seat=2) == "not_allowed"
     family.phones("a")
     family.advance(60)
     assert rights(family, "a").forfeits == 2
     assert family.phone("a", "resign", seat=2).result.reason == "forfeit"
     assert family.results == [("Ada", "Bo")]
+
+
+@pytest.mark.parametrize("ending", ["forfeit", "resign", "time"])
+def test_a_game_that_someone_never_came_to_has_no_result(family, ending):
+    family.phones("a")
+    family.advance(60)
+    family.phone("a", "new_match", clock={"move_seconds": 5})
+    family.phone("a", "move", move="b2")
+    if ending == "time":
+        family.advance(5)
+    else:
+        family.phone("a", "resign", seat=2 if ending == "forfeit" else 1)
+    assert (family.state.phase, family.results) == ("welcome", [])
+
+
+def test_a_new_match_is_no_way_out_of_a_game_whose_opponent_is_there(family):
+    take_turns(family, FIRST_WINS[:4])
+    assert "new_match" not in rights(family, "b").can
+    assert family.phone_refusal("b", "new_match") == "not_allowed"
+    assert "new_match" not in family.phone("b", "press", button="menu").menu.ids
+    family.phone("b", "leave")
+    assert family.phone_refusal("b", "new_match") == "not_allowed"
+    family.phone("b", "resign")
+    assert family.phone("b", "new_match").moves == ()
+    assert family.results == [("Ada", "Bo")]
+
+
+def test_a_game_can_be_dropped_at_its_start_or_when_the_opponent_stops_playing(family):
+    take_turns(family, FIRST_WINS[:1])
+    family.phone("b", "new_match")
+    take_turns(family, FIRST_WINS[:4])
+    family.advance(300)
+    assert family.phone("b", "new_match").moves == ()
+
+
+def test_only_its_holder_changes_a_name_through_new_match(family):
+    players = [{"name": "Zed"}, {"name": "Bob"}]
+    assert board(family.phone("b", "new_match", players=players)) == [("Ada", 0), ("Bob", 0)]
+    family.phone("a", "leave")
+    state = family.send("new_match", players=[{"name": "Bob"}, {}])
+    assert board(state) == [("Bob (2)", 0), ("Bob", 0)]
+
+
+def test_a_tournament_label_gives_no_power_over_a_person(table):
+    table.phone("a", "join", seat=1, name="Ada")
+    assert table.phone_refusal("a", "new_match", tournament="mine") == "not_allowed"
+    table.send("new_match", by="pad", tournament="mine")
+    assert table.refusal("resign", by="pad", seat=1) == "not_allowed"
+
+
+@pytest.mark.parametrize("leaves_too", [False, True])
+def test_a_newcomer_who_has_not_moved_is_not_shown_with_the_win(family, leaves_too):
+    take_turns(family, FIRST_WINS[:4])
+    family.phone("a", "leave")
+    family.phone("c", "join", seat=1, name="Cy")
+    if leaves_too:
+        family.phone("c", "leave")
+    assert board(family.phone("b", "resign")) == [("Ada", 1), ("Bo", 0)]
+    assert family.results == [("Ada", "Bo")]
+
+
+def test_nobody_beats_themselves_by_coming_back_on_the_winning_side(family):
+    take_turns(family, FIRST_WINS[:4])
+    family.phone("b", "leave")
+    family.phone("c", "join", seat=2, name="Cy")
+    family.phone("a", "leave")
+    family.phone("b", "join", seat=1, name="Bo")
+    family.phone("b", "move", move=FIRST_WINS[4])
+    assert family.results == [("Bo (2)", "Bo")]
+
+
+def test_the_same_name_at_the_other_seat_is_the_same_player_if_nobody_else_has_it(table):
+    table.send("join", seat=1, name="Ada", shared=True)
+    assert board(table.phone("a", "join", seat=2, name="Ada")) == [("Player 1", 0), ("Ada", 0)]
+    table.advance(1000)
+    assert board(table.phone("b", "join", seat=1, name="ada")) == [("ada", 0), ("Player 2", 0)]
+
+
+def test_named_players_may_go_on_at_another_of_the_tables_devices_after_a_break(table):
+    table.send("new_match", players=[{"name": "Ada"}, {"name": "Bo"}])
+    table.play(*FIRST_WINS[:2])
+    table.advance(1000)
+    table.play(*FIRST_WINS[2:], by="terminal")
+    assert table.results == [("Ada", "Bo")]
+
+
+def test_changing_seats_does_not_bring_back_an_opponent_who_has_gone(family):
+    take_turns(family, FIRST_WINS[:3])
+    family.phones("a")
+    family.advance(60)
+    assert family.phone("a", "join", seat=2).players[0].away
+
+
+def test_changing_sides_before_the_first_move_is_a_new_turn(table):
+    table.phone("a", "join", seat=1)
+    turn = table.send("new_match").turn
+    assert table.phone("a", "join", seat=2).turn > turn
+
+
+@pytest.mark.parametrize("again", ["rematch", "new_match"])
+def test_an_unnamed_player_who_changed_seats_does_not_meet_a_namesake(table, again):
+    table.phone("a", "join", seat=1)
+    table.send("new_match", games=1)
+    table.phone("a", "move", move="b2")
+    table.phone("a", "join", seat=2)
+    table.phone("a", "resign")
+    assert board(table.send(again)) == [("Player 1", 0), ("Player 2", 0)]
+
+
+def test_a_name_that_ends_in_a_number_is_told_apart_too(table):
+    name = "A" * 20 + " (2)"
+    table.send("join", by="a", seat=1, name=name)
+    assert table.send("join", by="b", seat=2, name=name).players[1].name == "A" * 20 + " (3)"
 
 
 def test_a_phone_cannot_choose_the_other_players_colour(table):

@@ -150,13 +150,14 @@ def _players(state: State, clocks: tuple[str, str]) -> list[Text]:
         piece = state.pieces.get(player.piece or "")
         symbol = piece.symbol[:1] if piece and piece.symbol != player.side else None
         level = None if (player.level or "") in player.name else player.level
+        unit = "pt" if player.points == 1 else "pts"
         absence = "away" if player.away else "idle" if player.idle else None
         return Text.assemble(
             "▶ " if player.seat == state.to_move else "  ",
             ("██", color),
             f" {player.score} ",
             (f"{clock:>5} " if clock else "", "bold"),
-            ("" if player.points is None else f"({player.points} pts) ", "bold"),
+            ("" if player.points is None else f"({player.points} {unit}) ", "bold"),
             (f"{absence} " if absence else "", _ALERT_STYLE),
             (plain(player.name), "bold"),
             (" " + plain(" ".join(filter(None, (player.side, symbol, level)))), "dim"),

@@ -58,7 +58,7 @@ def text_of(state, **fields):
 @pytest.mark.parametrize(
     ("game", "moves", "expected"),
     [
-        ("kalah", ["d1"], ["(1 pts) Player 1", "Move again", " 1     4  4     5  5  5"]),
+        ("kalah", ["d1"], ["(1 pt) Player 1", "Move again", " 1     4  4     5  5  5"]),
         ("dots", ["b7", "a6"], [" 7 ·───· + ·", " 6 │"]),
         ("ultimate", ["e5"], ["Play centre", " 5           +  X  +", "a  b  c  d  e  f  g  h  i"]),
         ("reversi", [], ["(2 pts) Player 1 Discs ●", "(2 pts) Player 2 Rings ○"]),

@@ -39,6 +39,7 @@ from tests.support.table import PlayedTable
 
 RATE = 60
 WIRE_BITS_A_SECOND = 800_000
+STEADY_CLOCK = "core_freq=500\ncore_freq_min=500"
 BACK_ENDS = {
     "gpio, Pi 4": ("4", GridSettings(driver="gpio")),
     "gpio, Pi 5": ("5", GridSettings(driver="gpio")),
@@ -87,7 +88,7 @@ def frame_times(stack: Any, model: str, settings: GridSettings) -> list[float]:
     client.do("new_match")
     with (
         tempfile.TemporaryDirectory() as folder,
-        FakePi(folder, model=model, spi_buffer=8192) as pi,
+        FakePi(folder, model=model, spi_buffer=8192, config=STEADY_CLOCK) as pi,
         patch.object(pi, "latch_leds", latch),
         Session(BrokerSettings(url=stack.url), "grid", "display", ["main"], stack.data) as session,
     ):

@@ -22,9 +22,8 @@ def named(template: str, state: State, player: Player, width: int) -> str:
 def named_whole(template: str, state: State, player: Player, width: int) -> str:
     """Like `named`, but the line grows too long rather than cut a word."""
     room = width - len(template) + 2
-    return named(
-        template, state, player, width - room + max(room, len(_short_form(state, player, room)))
-    )
+    needed = len(_short_form(state, player, room))
+    return template.replace("{}", short_name(state, player, max(room, needed)), 1)
 
 
 def _ascii_name(player: Player) -> str:

@@ -29,6 +29,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     task.add_argument("--analyse", metavar="ID", help="count or estimate how big a game is")
     task.add_argument("--enable", metavar="ID", help="let the engine try a disabled game again")
+    task.add_argument(
+        "--preview", metavar="ID", help="save ID.png: the game in mid-play on the LEDs and the LCD"
+    )
     add_option_flag(parser)
     add_config_flag(parser)
     add_data_flag(parser)
@@ -42,14 +45,26 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.game = arguments.analyse
         game = chosen_game(arguments, settings.library())
         print(*safely(settings, game, lambda: list(_analysis(game))), sep="\n")
+    elif arguments.preview is not None:
+        _preview(arguments, settings)
     elif arguments.option:
-        raise UserError("--option goes with --check or --analyse")
+        raise UserError("--option goes with --check or --analyse, or with --preview")
     elif arguments.enable is not None:
         _enable(arguments.enable, settings)
     else:
         disabled = DisabledGames(settings.data, settings.seconds_for_games())
         print(*map(plain, _listing(settings.library(), disabled.faults)), sep="\n")
     return 0
+
+
+def _preview(arguments: argparse.Namespace, settings: Settings) -> None:
+    from glowboard.cli.preview import save_preview  # only this needs Pillow
+
+    arguments.game, library = arguments.preview, settings.library()
+    game = chosen_game(arguments, library)
+    path = Path(f"{game.id}.png")
+    safely(settings, game, lambda: save_preview(library, game.id, options_of(game), path))
+    print(f"Saved {path}: 8×8, 16×16 and 32×32 panels, above the LCD's pages")
 
 
 def _enable(name: str, settings: Settings) -> None:

@@ -104,6 +104,11 @@ def absent_computer(
     return None
 
 
+def is_computer_away(table: Table, context: Context) -> bool:
+    absent = absent_computer(table, of_both(table, context))
+    return absent is not None and absent[1].away
+
+
 def _goes_away_at(table: Table, seat: Seat, offline_since: float, context: Context) -> float:
     if seat.assigned and seat.device not in computers.online(table.match.game, context):
         return -inf

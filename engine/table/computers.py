@@ -84,7 +84,10 @@ def with_ais(match: TableMatch, context: Context, passed_over: Collection[str]) 
         if not seat.assigned:
             continue
         lacking = seat.device in passed_over or seat.device not in online(match.game, context)
-        if lacking and (device := best_ai(match.game, seat.level, context, passed_over)):
+        device = best_ai(match.game, seat.level, context, passed_over) if lacking else None
+        if device and not any(
+            each.device == device for each in match.seats if not each.is_computer
+        ):
             match = match.with_seat(number, replace(seat, device=device))
     return match
 

@@ -8,7 +8,7 @@ from glowboard.engine.table.attendance import attendance
 from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.game_adapter import set_up
 from glowboard.engine.table.match import SEATS, Seat, TableMatch
-from glowboard.engine.table.names import pair_named_apart
+from glowboard.engine.table.names import named_apart, pair_named_apart
 from glowboard.engine.table.phases import start_match
 from glowboard.engine.table.rights import require_new_match
 from glowboard.engine.table.table import Step, Table
@@ -63,6 +63,8 @@ def _line_up(table: Table, players: Players, sender: str, context: Context) -> t
     two = _seat(table, 2, players[1], sender, context)
     if one.device and one.device == two.device and not (one.is_computer and two.is_computer):
         raise Refusal("bad_input", f"{one.device} cannot hold both seats: only an AI may")
+    if two.is_held_by_person and two.named and two.name == table.match.seat(2).name:
+        one = named_apart(one, two)
     one, two = pair_named_apart(one, two, context)
     if one.color != two.color:
         return one, two

@@ -33,6 +33,8 @@ def apply(table: Table, message: inputs.AnyInput, sender: str, context: Context)
             outcome = _act(awake, message, sender, context)
     step = as_step(outcome)
     after = attendance.hear(step.table, table, sender, context.now)
+    if after.waits_for_computer:
+        after = replace(after, waits_for_computer=attendance.is_computer_away(after, context))
     after = clocks.following_restart(table, after, context.now)
     return Step(clocks.following_pause(table, after, context.now), *step[1:])
 

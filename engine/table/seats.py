@@ -54,6 +54,8 @@ def join(table: Table, request: Join, sender: str, context: Context) -> Table:
     new = _requested_seat(old, request, sender, context)
     if _is_same_player(old, new, sender):
         kept = replace(old, device=new.device, level=new.level, assigned=False, left=False)
+        if old.played_by and new.device:
+            kept = replace(kept, played_by=new.device)
         if new.named:
             kept = named_apart(replace(kept, name=new.name, named=True), neighbour)
         table = replace(table, match=table.match.with_seat(number, kept))

@@ -66,8 +66,7 @@ def _follow_computers(table: Table, context: Context) -> Table:
     is_fresh = match != table.match and not match.clock
     turn_at = context.now if is_fresh else table.turn_at
     table = replace(table, match=match, passed_over=passed_over, turn_at=turn_at)
-    absent = attendance.absent_computer(table, attendance.of_both(table, context))
-    is_away = absent is not None and absent[1].away
+    is_away = attendance.is_computer_away(table, context)
     if table.waits_for_computer and not is_away:
         turn_at = table.turn_at if match.clock or match.phase != "playing" else context.now
         table = replace(table, asleep=False, active_at=context.now, turn_at=turn_at)

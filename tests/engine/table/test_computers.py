@@ -85,6 +85,19 @@ def test_two_computers_are_told_apart(table):
     assert [each.name for each in state.players] == ["Computer (best)", "Computer (easy)"]
 
 
+def test_a_device_that_sits_as_a_person_is_not_also_the_computer(table):
+    table.add_bot("both")
+    assert table.refusal("new_match", players=[{"device": "both"}, COMPUTER]) == "no_computer"
+
+
+def test_replacing_an_absent_bot_does_not_restart_the_turn_later(table):
+    table.add_bot("gone")
+    table.send("new_match", players=[{"device": "pad"}, COMPUTER | {"device": "gone"}])
+    table.announce("gone", online=False)
+    table.send("join", by="other", seat=2)
+    assert table.advance(300).players[0].idle
+
+
 def test_long_names_are_told_apart_within_the_limit(table):
     table.add_ai()
     long = COMPUTER | {"name": "A" * 24}

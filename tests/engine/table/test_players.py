@@ -119,6 +119,15 @@ def test_the_same_name_on_another_phone_is_the_same_player(family):
     assert (state.phase, state.players[0].score, state.players[0].color) == ("game_over", 1, "cyan")
 
 
+def test_a_player_who_moves_to_another_phone_leaves_no_rights_on_the_first(family):
+    take_turns(family, FIRST_WINS[:2])
+    family.phone("a", "leave")
+    family.phone("c", "join", seat=1, name="Ada")
+    family.phones("a", "b")
+    family.advance(60)
+    assert family.phone_refusal("a", "move", move="c3") == "not_your_turn"
+
+
 def test_the_buttons_take_over_from_someone_who_has_gone_under_their_own_name(family):
     family.phone("b", "resign")
     family.phones("c")
@@ -218,6 +227,8 @@ def test_a_game_can_be_dropped_at_its_start_or_when_the_opponent_stops_playing(f
 def test_only_its_holder_changes_a_name_through_new_match(family):
     players = [{"name": "Zed"}, {"name": "Bob"}]
     assert board(family.phone("b", "new_match", players=players)) == [("Ada", 0), ("Bob", 0)]
+    state = family.phone("a", "new_match", players=[{"name": "Bob"}, {}])
+    assert board(state) == [("Bob (2)", 0), ("Bob", 0)]
     family.phone("a", "leave")
     state = family.send("new_match", players=[{"name": "Bob"}, {}])
     assert board(state) == [("Bob (2)", 0), ("Bob", 0)]

@@ -15,6 +15,7 @@ BENCHMARKS = (
     "levels",
     "thinking",
     "games",
+    "connect4",
     "scale",
     "faults",
 )

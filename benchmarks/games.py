@@ -1,10 +1,9 @@
-"""The searches of Connect Four and chess, against the reference positions and their time limits.
+"""The chess search, against the reference positions and their time limit.
 
 Each position gets a new solver with empty tables and a real deadline, and is timed on the wall
-clock from the solver's making to its answer. Connect Four must give the exact value and a move
-that keeps it; chess must prove the mate. The built-in chess search then has to mate a bare king
-from seeded positions within the fifty-move rule, with a fifth of its usual second for each move.
-Stockfish defends if it is installed.
+clock from the solver's making to its answer. It must prove the mate. It then has to mate a bare
+king from seeded positions within the fifty-move rule, with a fifth of its usual second for each
+move. Stockfish defends if it is installed.
 """
 
 import time
@@ -16,18 +15,15 @@ from typing import Any
 from benchmarks.rig import report
 from glowboard.games import Budget, Solver, Verdict
 from glowboard.games.game import AnyGame
-from glowboard.games.notation import replay
 from tests.support.machine import DATA
 from tests.support.reference import (
-    LIBRARY,
     bare_king_ending,
     chess_from,
     chess_mates,
-    connect4_positions,
     play_out,
 )
 
-CONNECT4_SECONDS, MATE_SECONDS = 2.0, 1.0
+MATE_SECONDS = 1.0
 ATTACK_SECONDS, DEFENCE_SECONDS, ENDINGS = 0.2, 0.05, 5
 
 
@@ -44,15 +40,6 @@ def report_answers(what: str, answers: list[tuple[bool, float]]) -> None:
     right, slowest = sum(good for good, _ in answers), max(seconds for _, seconds in answers)
     report(f"{what}: right", f"{right} of {len(answers)}")
     report(f"{what}: slowest", f"{slowest:.3f} s")
-
-
-def connect_four() -> None:
-    game, answers = LIBRARY.create("connect4", {}), []
-    for moves, value, keeping in connect4_positions():
-        verdict, seconds = timed(game, {}, replay(game, moves), CONNECT4_SECONDS)
-        kept = game.move_text(verdict.move) in keeping
-        answers.append((verdict.exact and verdict.value == value and kept, seconds))
-    report_answers("Connect Four positions", answers)
 
 
 def mates() -> None:
@@ -81,7 +68,6 @@ def bare_king(name: str, piece: str) -> None:
 
 def main() -> None:
     if DATA.is_dir():
-        connect_four()
         mates()
     else:
         print("Skipped the reference positions: GLOWBOARD_TEST_DATA names no folder")

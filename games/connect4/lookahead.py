@@ -24,16 +24,18 @@ class Lookahead:
         ]
         budget.rng.shuffle(self.order)
         self.order.sort(key=self._ordering_key, reverse=True)
-        wins, _, _, score = self._ordering_key(self.order[0])
-        self.verdict = Verdict(self.order[0], 1 if wins else as_value(score), exact=wins)
+        self.verdict = self._at_a_glance()
+
+    def keep(self, columns: list[int]) -> None:
+        """Before searching, drop the other columns, which are known to be no better."""
+        self.order = [column for column in self.order if column in columns]
+        self.verdict = self._at_a_glance()
 
     def deepen(self, limit: int) -> None:
         """Search until `limit` moves ahead, or a certain result. Raises `OutOfTime`."""
         bitboard, (mine, theirs) = self._bitboard, self._position
         their_threats = bitboard.threats(theirs)
         safe = bitboard.safe_landings(mine | theirs, their_threats)
-        if not safe and not self.verdict.exact:
-            self.verdict = Verdict(self.order[0], -1, exact=True)
         while self.depth < limit and not self.verdict.exact:
             self._budget.spend()
             best = -2 * WIN
@@ -49,6 +51,14 @@ class Lookahead:
             self.depth += 1
             if abs(best) >= WIN or self.depth >= self.free:
                 self.verdict = Verdict(self.order[0], (best > 0) - (best < 0), exact=True)
+
+    def _at_a_glance(self) -> Verdict[int]:
+        """Exact for a win or a loss in one."""
+        bitboard, (mine, theirs), column = self._bitboard, self._position, self.order[0]
+        wins, _, _, score = self._ordering_key(column)
+        if wins or not bitboard.safe_landings(mine | theirs, bitboard.threats(theirs)):
+            return Verdict(column, 1 if wins else -1, exact=True)
+        return Verdict(column, as_value(score), exact=False)
 
     def _ordering_key(self, column: int) -> tuple[bool, bool, bool, int]:
         """Whether the move wins, blocks and is safe, and its static score."""

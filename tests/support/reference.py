@@ -33,12 +33,6 @@ def press_through(table, *targets):
     return table.state
 
 
-def connect4_positions():
-    """(columns played, value for the side to move, columns that keep it)"""
-    rows = map(str.split, data_file("connect4.txt").read_text().splitlines())
-    return [(moves, int(value), keeping) for moves, value, keeping in rows]
-
-
 def chess_mates():
     """(FEN, every first move that mates soonest)"""
     with data_file("chess_mates.csv").open() as file:

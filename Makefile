@@ -3,6 +3,7 @@ PYTHON ?= python3
 PLAY := .venv
 TEST := .venv-test
 BENCH := .venv-bench
+BUILD := pyproject.toml setup.py games/connect4/prover.py
 
 .PHONY: play test lint lint-js bench lock clean
 
@@ -31,15 +32,15 @@ lock: ## Pin the newest versions that pyproject.toml allows; needs uv
 	$(call pin,bench,--extra chess --extra hardware --group test --group bench)
 
 clean:
-	rm -rf $(PLAY) $(TEST) $(BENCH) node_modules build dist *.egg-info
+	rm -rf $(PLAY) $(TEST) $(BENCH) node_modules build dist *.egg-info games/connect4/_prover_*
 
-$(PLAY)/.ready: pyproject.toml requirements/play.txt
+$(PLAY)/.ready: $(BUILD) requirements/play.txt
 	$(call install,play)
 
-$(TEST)/.ready: pyproject.toml requirements/test.txt $(wildcard examples/*/pyproject.toml)
+$(TEST)/.ready: $(BUILD) requirements/test.txt $(wildcard examples/*/pyproject.toml)
 	$(call install,test,$(EXAMPLES))
 
-$(BENCH)/.ready: pyproject.toml requirements/bench.txt
+$(BENCH)/.ready: $(BUILD) requirements/bench.txt
 	$(call install,bench,$(EXAMPLES))
 
 node_modules/.ready: package.json package-lock.json

@@ -9,6 +9,7 @@ import zipfile
 
 import pytest
 
+from glowboard.games.connect4.compiled import compiled_prover
 from tests.support.games import FIRST_WINS
 from tests.support.machine import ROOT, free_port
 
@@ -20,18 +21,32 @@ def pip(*arguments):
     subprocess.run(command, check=True, capture_output=True)
 
 
-@pytest.fixture(scope="module")
-def wheel(tmp_path_factory):
-    source = tmp_path_factory.mktemp("source")
+def build_wheel(source):
+    """The wheel, and what it holds besides the source files."""
     for part in PARTS:
-        shutil.copytree(ROOT / part, source / part, ignore=shutil.ignore_patterns("__pycache__"))
-    for name in ("pyproject.toml", "README.md"):
+        shutil.copytree(
+            ROOT / part, source / part, ignore=shutil.ignore_patterns("__pycache__", "*.so")
+        )
+    for name in ("pyproject.toml", "setup.py", "README.md"):
         shutil.copy(ROOT / name, source)
     files = {f"glowboard/{path.relative_to(source)}" for path in source.glob("*/**/*.*")}
     pip("wheel", "--no-deps", "--no-build-isolation", "--wheel-dir", source / "dist", source)
     built = next((source / "dist").glob("*.whl"))
-    assert {name for name in zipfile.ZipFile(built).namelist() if ".dist-info" not in name} == files
+    names = {name for name in zipfile.ZipFile(built).namelist() if ".dist-info" not in name}
+    assert files <= names
+    return built, names - files
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    built, extra = build_wheel(tmp_path_factory.mktemp("source"))
+    assert all("/connect4/_prover_" in name for name in extra)
     return built
+
+
+def test_a_wheel_builds_although_the_compiler_fails(tmp_path, monkeypatch):
+    monkeypatch.setenv("CC", "false")
+    assert build_wheel(tmp_path)[1] == set()
 
 
 def test_a_table_runs_from_the_wheel(wheel, bare_stack):
@@ -44,6 +59,11 @@ def test_a_table_runs_from_the_wheel(wheel, bare_stack):
     (packages / "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     where = "import glowboard.engine as part; print(part.__file__)"
     assert str(packages) in subprocess.check_output([venv / "bin/python", "-Pc", where], text=True)
+    if compiled_prover():  # so this machine can compile
+        where = f"import {compiled_prover().__name__} as part; print(part.__file__)"
+        assert str(packages) in subprocess.check_output(
+            [venv / "bin/python", "-Pc", where], text=True
+        )
 
     glowboard, web_port = venv / "bin/glowboard", free_port()
     assert subprocess.check_output([glowboard, "--version"], text=True).startswith("glowboard 1.")

@@ -32,6 +32,7 @@ GAME_SECONDS_ALONE, GAME_SECONDS_SHARED = 4.0, 0.75
 class SettingsFile(Struct, frozen=True, kw_only=True):
     data: Path | None = None
     game_files: tuple[Path, ...] = ()
+    device_files: tuple[Path, ...] = ()
     game_seconds: Annotated[float, Meta(ge=0.1, le=600)] | None = None
     broker: BrokerSettings = BrokerSettings()
     engine: EngineSettings = EngineSettings()
@@ -51,6 +52,7 @@ class Settings:
     tables: dict[str, TableSettings]
     sections: dict[str, Any]
     game_seconds: float | None = None
+    device_files: tuple[Path, ...] = ()
     starts_engine: bool = False
 
     @cached_property
@@ -59,7 +61,19 @@ class Settings:
         from glowboard.cli.device_sections import read_sections
 
         with reporting_settings_errors(self.path):
-            return read_sections(self.sections, list(self.tables), _top(self.path))
+            return read_sections(
+                self.sections, list(self.tables), _top(self.path), self.device_files
+            )
+
+    @cached_property
+    def _controls(self) -> list["DeviceSection"]:
+        if not self.sections:  # which spares the engine loading any device
+            return []
+        from glowboard.cli.device_sections import control_sections
+
+        return control_sections(
+            self.sections, list(self.tables), _top(self.path), self.device_files
+        )
 
     @cached_property
     def _library(self) -> Library:
@@ -118,6 +132,7 @@ class Settings:
 
     def _table_config(self, name: str, library: Library) -> TableConfig:
         table = self.tables.get(name, TableSettings())
+        controls = (each.id for each in self._controls if name in each.tables)
         games = {game.lower(): game for game in library.names()}
         table = replace(table, game=games.get(table.game.strip().lower(), table.game))
         with suppress(Refusal):
@@ -125,7 +140,7 @@ class Settings:
             options = convert(table.options, library.find(table.game).options_type, place)
             table = replace(table, options=asdict(options))
         try:
-            return resolve_table(name, table, library)
+            return resolve_table(name, table, library, controls)
         except Refusal as refusal:
             if refusal.code != "unknown_game":
                 raise SettingsError(f"tables.{name}.options: {refusal.message}") from None
@@ -171,9 +186,10 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
         for name in file.tables:
             if not is_id(name):
                 raise SettingsError(f"tables.{name}: a table's name is {ID_RULE}")
-        for game_file in file.game_files:
-            if not game_file.is_file():
-                raise SettingsError(f"game_files: there is no file {game_file}")
+        for key, files in (("game_files", file.game_files), ("device_files", file.device_files)):
+            for each in files:
+                if not each.is_file():
+                    raise SettingsError(f"{key}: there is no file {each}")
     try:
         broker = replace(file.broker, url=given("broker") or file.broker.url)
     except ValueError as error:
@@ -187,6 +203,7 @@ def load_settings(arguments: argparse.Namespace) -> Settings:
         engine=file.engine,
         tables=file.tables or {DEFAULT_TABLE: TableSettings()},
         sections=file.devices,
+        device_files=file.device_files,
         game_seconds=file.game_seconds,
         starts_engine=getattr(arguments, "command", None) == "play",
     )

@@ -6,6 +6,7 @@ from glowboard.cli import device_flags
 from glowboard.cli.device_sections import (
     DeviceSection,
     device_types,
+    known_types,
     problem_with,
     read_section,
 )
@@ -59,16 +60,19 @@ def open_session(settings: Settings, section: DeviceSection) -> Session:
 
 def find_section(settings: Settings, name: str) -> DeviceSection:
     """The section of that name, or else that type of device with its defaults."""
-    if (settings.sections or name not in device_types()) and name in settings.devices:
+    with reporting_settings_errors(settings.path):
+        types = known_types(settings.device_files)
+    if (settings.sections or name not in types) and name in settings.devices:
         return settings.devices[name]
-    if name not in device_types():
-        known = sorted({*settings.sections, *device_types()})
+    if name not in types:
+        known = sorted({*settings.sections, *types})
         raise UserError(
             f"there is no device '{name}'.{near_miss(name, known)} "
             f"The devices are: {', '.join(known)}."
         )
     with reporting_settings_errors(None):
-        section = read_section(name, {}, list(settings.tables), Place("devices", settings.data))
+        place = Place("devices", settings.data)
+        section = read_section(name, {}, list(settings.tables), place, settings.device_files)
     if section.device.needs_section:
         raise UserError(f"{name} needs a [devices.{name}] section in a settings file (--config)")
     return section

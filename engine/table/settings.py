@@ -1,6 +1,6 @@
 """The `[tables.NAME]` settings, and what they mean once the games are known."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
@@ -60,8 +60,13 @@ class TableConfig(NamedTuple):
         return _match_length(self.settings, game)
 
 
-def resolve_table(table: str, settings: TableSettings, library: Library) -> TableConfig:
-    """Raises `Refusal` for a mistake in the settings, but survives a plug-in that fails."""
+def resolve_table(
+    table: str, settings: TableSettings, library: Library, more_controls: Iterable[str] = ()
+) -> TableConfig:
+    """Raises `Refusal` for a mistake in the settings, but survives a plug-in that fails.
+
+    `more_controls` are devices that join the default controls, unless the settings list their own.
+    """
     game_fault = None
     try:
         game = library.create(settings.game, settings.options)
@@ -82,7 +87,7 @@ def resolve_table(table: str, settings: TableSettings, library: Library) -> Tabl
     )
     controls = settings.controls
     if controls is None:
-        controls = tuple(default_device_id(name, table) for name in DEFAULT_CONTROLS)
+        controls = (*(default_device_id(name, table) for name in DEFAULT_CONTROLS), *more_controls)
     return TableConfig(table, settings, frozenset(controls), match_setup, game_fault)
 
 

@@ -44,7 +44,7 @@ def test_init_again_takes_in_new_tables_and_loses_nothing():
     passwords, before = contents("logins/*"), rules()
     Path("two.toml").write_text("[tables.main]\n[tables.attic]")
     assert main(["mosquitto", "init", "--config", "two.toml"]) == 0
-    assert contents("logins/*") == passwords
+    assert contents("logins/*").items() > passwords.items()  # with the new table's displays
     assert (rules()["box"], rules()["mine"]) == (before["box"], ["topic read a/b"])
     assert "mine:$7$x\n" in (FOLDER / "broker/passwords").read_text()
     assert "listener 1999\n" in (FOLDER / "broker/mosquitto.conf").read_text()

@@ -9,6 +9,10 @@ from collections.abc import Sequence
 from importlib import import_module, metadata
 from typing import NoReturn
 
+# Before our own imports, which need POSIX.
+if sys.platform == "win32":
+    sys.exit("glowboard: on Windows, run 'wsl --install', and install Glowboard in WSL's terminal")
+
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.text import plain
 from glowboard.runtime.process import ERROR_PREFIX, USER_ERROR

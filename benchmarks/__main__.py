@@ -11,12 +11,16 @@ BENCHMARKS = (
     "frames",
     "controls",
     "web",
+    "rules",
     "search",
     "levels",
+    "strength",
     "thinking",
     "games",
     "connect4",
     "scale",
+    "history",
+    "tournament",
     "faults",
 )
 

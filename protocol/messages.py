@@ -65,6 +65,7 @@ class HistoryPage(Struct, frozen=True):
 class ReplayStep(Struct, frozen=True):
     """A finished game after `ply` of its moves. `move_list` has all of them as people write them.
 
+    `sides` go by side, and `points` by seat.
     `export` is the game as text in `export_format`, if the game has one and it was asked for.
     """
 

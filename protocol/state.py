@@ -241,7 +241,10 @@ class Menu(Struct, frozen=True):
 
 
 class Notice(Struct, frozen=True):
-    """What displays should show. `kind` is `computer_away`, `storage`, `game` or `shutdown`."""
+    """Something that displays should show.
+
+    `kind` is `computer_away`, `storage`, `game`, `shutdown` or `shutdown_failed`.
+    """
 
     kind: str
     text: str

@@ -102,7 +102,7 @@ def undo(table: Table, sender: str, context: Context) -> Table:
     table = table.on_next_turn(match, table.position.rewound(count), context.now)
     if seats.has_taken_part(table, number) or match.seat(number).left:
         return table
-    return replace(table, match=match.changing_seat(number, played_by=None))
+    return replace(table, match=table.match.changing_seat(number, played_by=None))
 
 
 def resign(

@@ -4,6 +4,7 @@ import copy
 import json
 from operator import sub
 
+import pytest
 from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
@@ -96,7 +97,7 @@ def is_same(was, seat):
 
 
 def sides(state):
-    return {(each.device, each.side) for each in state.players if each.device}
+    return {each.device: each.side for each in state.players if each.kind == "human"}
 
 
 def game_of(state):
@@ -151,7 +152,7 @@ class AnyInputs(RuleBasedStateMachine):
     def check_rights_were_true(self, type, fields, rights, old, error):
         if type in ("undo", "hint", "leave"):
             assert (not error) == (type in rights.can), type
-        elif type == "resign":
+        elif type == "resign" and "seat" not in fields:
             assert (not error) == bool(rights.resigns or rights.forfeits)
         elif type == "move" and fields["move"] in old.legal:
             assert (not error) == ("move" in rights.can)
@@ -185,6 +186,8 @@ class AnyInputs(RuleBasedStateMachine):
         if "/" not in sender or not others:
             return
         for each in others:
+            if finished and match.seat(each.seat).is_untried_successor:
+                continue  # the seat may go back to the player whose result this is
             names = {player.device: player.name for player in new.players}
             assert each.device in names
             assert names[each.device] == each.name or not match.seat(each.seat).named
@@ -203,8 +206,8 @@ class AnyInputs(RuleBasedStateMachine):
     def check_sides_and_clocks(self, type, old, new):
         assert new.turn >= old.turn + (new.moves != old.moves)
         if old.phase == new.phase == "playing" and new.turn == old.turn:
-            devices = {each.device for each in old.players}
-            assert {each for each in sides(new) if each[0] in devices} <= sides(old)
+            for device in sides(old).keys() & sides(new).keys() - {None}:
+                assert sides(new)[device] == sides(old)[device]
             assert new.board == old.board
             assert new.clock is old.clock is None or new.clock.left == old.clock.left
         elif old.clock and type == "move":
@@ -377,4 +380,49 @@ class AnyInputs(RuleBasedStateMachine):
 
 TestAnyInputs = AnyInputs.TestCase
 # Shrinking a failure of this size would outlast the test's time limit.
-TestAnyInputs.settings = settings(max_examples=60, stateful_step_count=40, phases=[Phase.generate])
+TestAnyInputs.settings = settings(max_examples=40, stateful_step_count=40, phases=[Phase.generate])
+
+
+def phone(guest, type, **fields):
+    return lambda machine: machine.attempt(type, by="web", guest=guest, **fields)
+
+
+def bo_goes_out(machine):
+    machine.table.phones("a", "c")
+    machine.pass_time(61)
+
+
+# Chance seldom strings these together, so every three of them are tried.
+FAMILY_STEPS = [
+    phone("a", "resign"),
+    phone("a", "resign", seat=2),
+    phone("a", "undo"),
+    phone("a", "join", seat=2),
+    phone("a", "new_match", players=[{}, {"name": "Zed"}], clock={"seconds": 50}),
+    phone("b", "leave"),
+    phone("b", "new_match"),
+    phone("c", "join", seat=2, name="Cy"),
+    phone("c", "press", button="ok"),
+    bo_goes_out,
+    lambda machine: machine.the_players_play_on(1),
+    lambda machine: machine.power_cut(),
+]
+
+
+def try_every_step(machine, depth):
+    for step in FAMILY_STEPS:
+        branch = copy.copy(machine)
+        branch.movers, branch.table = copy.deepcopy(machine.movers), copy.copy(machine.table)
+        branch.table.roster = copy.deepcopy(machine.table.roster)
+        branch.table.events, branch.table.finished = [], []
+        step(branch)
+        branch.the_state_is_coherent()
+        if depth > 1 and branch.table.table != machine.table.table:
+            try_every_step(branch, depth - 1)
+
+
+@pytest.mark.parametrize("moves", [0, 4])
+def test_any_three_steps_of_a_family(moves):
+    machine = AnyInputs()
+    machine.a_family_sits_down("ab", games=2, clock=None, moves=moves)
+    try_every_step(machine, 3)

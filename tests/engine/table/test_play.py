@@ -143,3 +143,11 @@ def test_a_move_ends_the_wish_for_a_hint(table):
     table.send("new_match")
     table.send("hint")
     assert not table.play("a1").hint_wanted
+
+
+def test_a_match_survives_a_restart_after_its_first_move_is_undone(table):
+    table.send("new_match")
+    table.play("b2")
+    table.send("undo")
+    state = table.restart()
+    assert (state.phase, state.notice) == ("playing", None)

@@ -9,6 +9,7 @@ from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import SEATS
 from glowboard.engine.table.settings import TableSettings
 from glowboard.engine.table.table import Step, Table
+from glowboard.protocol.state import SeatNumber
 
 RESTART_SECONDS = 60
 
@@ -17,6 +18,8 @@ def next_due(table: Table, context: Context) -> float:
     """When `tick` next has something to do or show, unless a presence changes first."""
     if table.is_shutting_down:
         return inf
+    if _absent_bots(table, context):
+        return context.now
     settings = context.config.settings
     return min(
         _menu_closes_at(table),
@@ -73,12 +76,18 @@ def _follow_computers(table: Table, context: Context) -> Table:
     return replace(table, waits_for_computer=is_away)
 
 
+def _absent_bots(table: Table, context: Context) -> list[SeatNumber]:
+    """The seats that the welcome offers to a bot that has gone."""
+    if table.match.phase != "welcome":
+        return []
+    bots = [number for number in SEATS if table.match.seat(number).is_computer]
+    return [number for number in bots if attendance.attendance(table, number, context).away]
+
+
 def _without_absent_bots(table: Table, context: Context) -> Table:
-    for number in SEATS:
-        seat = table.match.seat(number)
-        if seat.is_computer and attendance.attendance(table, number, context).away:
-            offered, _ = phases.waiting_match(table.match_setup, table.match.seats, context)
-            table = replace(table, match=table.match.with_seat(number, offered.seat(number)))
+    for number in _absent_bots(table, context):
+        offered, _ = phases.waiting_match(table.match_setup, table.match.seats, context)
+        table = replace(table, match=table.match.with_seat(number, offered.seat(number)))
     return table
 
 

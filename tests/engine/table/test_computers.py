@@ -2,6 +2,7 @@
 
 import pytest
 
+from glowboard.engine.table.timers import next_due
 from tests.support.table import PlayedTable
 
 COMPUTER = {"kind": "computer"}
@@ -96,6 +97,14 @@ def test_replacing_an_absent_bot_does_not_restart_the_turn_later(table):
     table.announce("gone", online=False)
     table.send("join", by="other", seat=2)
     assert table.advance(300).players[0].idle
+
+
+def test_a_bot_that_sits_down_while_offline_is_due_to_lose_its_seat(table):
+    table.announce("ghost", online=False)
+    table.send("join", by="ghost", seat=2, kind="computer")
+    assert next_due(table.table, table.context) == table.now
+    assert table.advance(0).players[1].kind == "human"
+    assert next_due(table.table, table.context) > table.now
 
 
 def test_long_names_are_told_apart_within_the_limit(table):

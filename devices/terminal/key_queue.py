@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from glowboard.devices import Session
 from glowboard.devices.terminal.keys import input_for
+from glowboard.protocol.broker import ANSWER_SECONDS
 from glowboard.protocol.connection import Message
 from glowboard.protocol.messages import Reply, decode
 
 MAX_WAITING_KEYS = 64
-REPLY_SECONDS = 2.0
 REFUSAL_SECONDS = 3.0
 
 
@@ -62,6 +62,6 @@ class KeyQueue:
         if message:
             self._sent += 1
             if self._session.send(replace(message, id=str(self._sent))):
-                self._answer_by = time.monotonic() + REPLY_SECONDS
+                self._answer_by = time.monotonic() + ANSWER_SECONDS
                 return
         self._keys.clear()

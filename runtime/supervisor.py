@@ -15,13 +15,18 @@ from glowboard.runtime.reporter import Reporter
 
 _STOP_TIMEOUT_SECONDS = 4
 STEADY_SECONDS = 10.0
-FIRST_PAUSE_SECONDS = 0.25
+SHORTEST_PAUSE_SECONDS = 0.5
 LONGEST_PAUSE_SECONDS = 30.0
 _REMEMBERED_LINES = 200
 
 
 def pause_before_restart(recent_crashes: int) -> float:
-    return float(min(FIRST_PAUSE_SECONDS * 2 ** min(recent_crashes, 16), LONGEST_PAUSE_SECONDS))
+    """None after a first crash, since tables may be waiting."""
+    if not recent_crashes:
+        return 0
+    return float(
+        min(SHORTEST_PAUSE_SECONDS * 2 ** min(recent_crashes - 1, 16), LONGEST_PAUSE_SECONDS)
+    )
 
 
 class Child:

@@ -15,6 +15,7 @@ import sys
 import threading
 import time
 import traceback
+import weakref
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -226,29 +227,44 @@ class Watchdog(Watcher):
 
     def _set_timers(self) -> None:
         """The first counts processor time. The second is for C code that waits using none."""
-        limits = [self._seconds + each.call.extra_seconds for each in self._running.values()]
-        signal.setitimer(signal.ITIMER_PROF, max(limits) + GRACE_SECONDS if limits else 0)
-        signal.setitimer(signal.ITIMER_REAL, max(limits) + STALL_SECONDS if limits else 0)
+        left = [
+            min(self._seconds + each.call.extra_seconds, self._limit(each) - each.meter.seconds)
+            for each in self._running.values()
+        ]
+        signal.setitimer(signal.ITIMER_PROF, max(0, *left) + GRACE_SECONDS if left else 0)
+        signal.setitimer(signal.ITIMER_REAL, max(0, *left) + STALL_SECONDS if left else 0)
 
     def _interrupt(self, _number: int, frame: FrameType | None) -> None:
         running = self._running.get(self._main)
-        stack = [each for each, _ in traceback.walk_stack(frame)] if frame else []
-        own = {each.file for each in games_own(_frames(frame))}
-        if running is None or running.verdict is None or not own:
+        if running and running.verdict and games_own(_frames(frame)):
+            raise self._stopping(running)
+
+    def _stopping(self, running: _Running) -> Stopped:
+        """A bare `except:` would swallow it, so the game's next line raises another.
+
+        Python stops tracing when a trace function raises. So tracing starts again whenever one of
+        these is discarded, and they work their way out through any number of `except`s.
+        """
+        stopped = Stopped(running.verdict)
+        weakref.finalize(stopped, self._stop_at_next_line, running)
+        self._stop_at_next_line(running)
+        return stopped
+
+    def _stop_at_next_line(self, running: _Running) -> None:
+        if self._running.get(threading.current_thread()) is not running:
             return
 
-        # A bare `except:` would swallow the exception, so the game's next line raises it again.
-        def raise_again(_frame: FrameType, event: str, _argument: object) -> Any:
+        def trace(_frame: FrameType, event: str, _argument: object) -> Any:
             if event == "line":
-                raise Stopped(running.verdict)
-            return raise_again
+                raise self._stopping(running)
+            return trace
 
         running.was_traced = True
         sys.settrace(lambda *_: None)
-        for each in stack:
-            if each.f_code.co_filename in own:
-                each.f_trace = raise_again
-        raise Stopped(running.verdict)
+        own = {each.file for each in games_own(_stack_of(running.thread))}
+        for frame, _ in traceback.walk_stack(sys._getframe()):
+            if frame.f_code.co_filename in own:
+                frame.f_trace = trace
 
     def _exit_unless_a_game_asks(self, status: int) -> NoReturn:
         """Stands in for `os._exit`. With status 2 a game could even prevent a restart."""

@@ -10,7 +10,7 @@ from tests.support.machine import PATIENCE_SECONDS
 
 
 def test_the_pause_before_a_restart_doubles_up_to_half_a_minute():
-    assert [pause_before_restart(deaths) for deaths in (0, 1, 2, 7, 5000)] == [0.25, 0.5, 1, 30, 30]
+    assert [pause_before_restart(deaths) for deaths in (0, 1, 2, 7, 5000)] == [0, 0.5, 1, 30, 30]
 
 
 def test_any_command_can_be_supervised_and_an_essential_one_s_mistake_is_raised(tmp_path):

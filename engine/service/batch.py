@@ -14,6 +14,7 @@ from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.restore import (
     LONGEST_NOTICE,
     noting_failure,
+    require_room_to_set_aside,
     set_match_aside,
     sets_aside_at,
 )
@@ -103,6 +104,8 @@ class Batch:
         table, context = self._current(name).table, self._context_of(name)
         try:
             step = act(table, context)
+            if table.set_aside and any(each.type == "match_started" for each in step.events):
+                require_room_to_set_aside(step.table)
             saved = step.table.saved
             must_store = saved != table.saved
             if must_store and self._disk_fault:

@@ -18,8 +18,8 @@ from glowboard.protocol.text import plain
 
 # How long people see the position at which a game failed, before its match is set aside.
 FAILURE_SECONDS = 2.0
-# A table keeps this many matches of one game aside. Past that it drops the shortest.
-MOST_SET_ASIDE = 20
+# They are stored again with every move, so a table with this many of one game starts no more.
+MOST_SET_ASIDE = 100
 LONGEST_NOTICE = 200
 
 
@@ -48,7 +48,7 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         except Refusal as refusal:
             if match.is_running:
                 trouble = f"Cannot resume {match.game}: {refusal.message}"
-                set_aside = _keeping(set_aside, match) if match is stored else set_aside
+                set_aside = (*set_aside, match) if match is stored else set_aside
             continue
         set_aside = tuple(each for each in set_aside if each is not match)
         break
@@ -98,18 +98,18 @@ def set_match_aside(table: Table, context: Context) -> Step:
         configured_setup=setup
         if match.game == table.configured_setup.game
         else table.configured_setup,
-        set_aside=_keeping(table.set_aside, match) if match.is_running else table.set_aside,
+        set_aside=(*table.set_aside, match) if match.is_running else table.set_aside,
         notice=failure and game_notice(failure.text),
     )
     return Step(phases.with_home_menu(table))
 
 
-def _keeping(set_aside: tuple[TableMatch, ...], match: TableMatch) -> tuple[TableMatch, ...]:
-    alike = [each for each in set_aside if each.game == match.game]
-    if len(alike) >= MOST_SET_ASIDE:
-        shortest = min(alike, key=lambda each: (each.number, len(each.moves)))
-        set_aside = tuple(each for each in set_aside if each is not shortest)
-    return *set_aside, match
+def require_room_to_set_aside(table: Table) -> None:
+    """Refuse a match that has just started, if it could not be kept when its game fails."""
+    game = table.match.game
+    if (kept := sum(each.game == game for each in table.set_aside)) >= MOST_SET_ASIDE:
+        advice = "Mend it and restart, or give it a new id"
+        raise Refusal("game_error", f"{kept} matches of {game} are set aside here. {advice}")
 
 
 def _first_that_starts(

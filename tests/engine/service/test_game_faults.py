@@ -67,13 +67,18 @@ def test_presses_do_not_put_it_off_but_another_move_goes_on(failed):
     assert failed.wait().phase == "playing"
 
 
-def test_a_table_keeps_only_so_many_matches_of_a_game_and_drops_the_shortest(failed):
-    for _ in range(MOST_SET_ASIDE + 1):
+def test_a_table_drops_no_match_and_says_when_it_can_keep_no_more(failed):
+    for _ in range(MOST_SET_ASIDE):
         failed.wait()
-        failed.send("new_match")
+        reply = failed.send("new_match")
         failed.send("move", move="a1c1")
     kept = failed.served.table.set_aside
     assert (len(kept), kept[0].moves) == (MOST_SET_ASIDE, ("a1b1",))
+    assert f"{MOST_SET_ASIDE} matches of trapdoor are set aside" in reply["message"]
+    assert failed.served.state.phase == "welcome"
+    assert failed.send("new_match", game="tictactoe")["ok"]
+    assert failed.played.restart().game == "tictactoe"
+    assert failed.played.table.set_aside == kept
 
 
 def test_a_new_match_that_cannot_start_leaves_the_present_one():

@@ -6,11 +6,13 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Mapping
 
+from msgspec.structs import replace
+
 from glowboard.engine.service.admission import Admission, Request
 from glowboard.engine.service.ownership import Ownership
 from glowboard.engine.service.presences import Changes
 from glowboard.engine.service.queries import Queries
-from glowboard.engine.service.settings import MAX_TABLES, SHUTDOWN_VARIABLE, EngineSettings
+from glowboard.engine.service.settings import SHUTDOWN_VARIABLE, EngineSettings, require_few_enough
 from glowboard.engine.service.shutdown import Shutdown
 from glowboard.engine.service.tables import Tables
 from glowboard.engine.store.writer import Store
@@ -19,7 +21,6 @@ from glowboard.games.library import Library, describe
 from glowboard.protocol.announcer import Announcer
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.connection import Message
-from glowboard.protocol.errors import UserError
 from glowboard.protocol.link import Link
 from glowboard.protocol.messages import Catalog, Presence, encode
 from glowboard.protocol.topics import ANY, Route, Topics
@@ -41,11 +42,7 @@ class Service:
         library: Library,
         store: Store,
     ) -> None:
-        if len(configs) > MAX_TABLES:
-            raise UserError(
-                f"an engine serves at most {MAX_TABLES:,} tables, not {len(configs):,}. "
-                "Share them among several engines, each with its own --id, --data and --table"
-            )
+        require_few_enough(configs)
         now = time.monotonic()
         self._store = store
         self._id = settings.id
@@ -56,8 +53,8 @@ class Service:
             self._id, configs, library, store, topics, self._queries, shutdown, self._play_time(now)
         )
         self._admission = Admission(settings)
-        catalog = Catalog(tuple(configs), tuple(map(describe, library.available())))
-        self._catalog = Message(topics.catalog(self._id), encode(catalog), True)
+        self._library = library
+        self._catalog = Catalog(tuple(configs), tuple(map(describe, library.available())))
         self._announcer = Announcer(
             topics.engine(self._id), f"an engine called '{self._id}'", Presence(online=True), now
         )
@@ -128,11 +125,18 @@ class Service:
         self._announcer.check_echo(now)
         if self._announcer.is_due(now):
             self._publish([self._presence(now)])
+        self._drop_disabled_games()
         changes, self._changes = self._changes, Changes()
         for device, presence in self._tables.roster.expire(self._play_time(now)).items():
             changes.note(device, presence, None)
         ticks = changes.tables.union(self._tables.due(self._play_time(now)))
         return ticks.union(self._tables.concerning(changes.senders)) if changes.senders else ticks
+
+    def _drop_disabled_games(self) -> None:
+        games = tuple(each for each in self._catalog.games if self._library.is_available(each.id))
+        if len(games) < len(self._catalog.games):
+            self._catalog = replace(self._catalog, games=games)
+            self._publish([self._catalog_message()])
 
     def _on_connect(self) -> None:
         now = time.monotonic()
@@ -143,7 +147,10 @@ class Service:
 
     def _publish_everything(self, now: float, after_outage: bool = False) -> None:
         states = self._tables.states(self._play_time(now), after_outage)
-        self._publish([self._presence(now), self._catalog, *states])
+        self._publish([self._presence(now), self._catalog_message(), *states])
+
+    def _catalog_message(self) -> Message:
+        return Message(self._topics.catalog(self._id), encode(self._catalog), True)
 
     def _presence(self, now: float) -> Message:
         return Message(self._announcer.topic, self._announcer.beat(now), True)

@@ -44,7 +44,7 @@ HUNG_GAME_SECONDS = 60.0
 IDLE_SECONDS = 60.0
 
 
-class _Lane:
+class _JobQueue:
     """Does jobs in turn on one thread, which has a worker to call on."""
 
     def __init__(self, idle_seconds: float) -> None:
@@ -78,8 +78,8 @@ class Queries:
         games = library.available()
         self._titles = {game.id: game.title for game in games}
         self._files = {game.id: _file_of(game) for game in games}
-        self._reads, self._replays = _Lane(IDLE_SECONDS), _Lane(IDLE_SECONDS)
-        self._ratings = _Lane(idle_seconds=1)
+        self._reads, self._replays = _JobQueue(IDLE_SECONDS), _JobQueue(IDLE_SECONDS)
+        self._ratings = _JobQueue(idle_seconds=1)
         self._allowance = TokenBucket(SENDER_QUERIES_PER_SECOND)
         self._lock = threading.Lock()
         self._waiting: Counter[str] = Counter()

@@ -18,10 +18,12 @@ from glowboard.engine.table.game_adapter import set_up
 from glowboard.games.faults import Call
 from glowboard.games.library import Library
 from glowboard.protocol.errors import UserError
+from glowboard.protocol.topics import Topics
 from tests.support import broken_games as gallery
 from tests.support.machine import PATIENCE_SECONDS, ROOT, wait_for
 
 SECONDS = 0.1
+CATALOG = Topics("glowboard").catalog("engine").removeprefix("glowboard/")
 WAYS = [
     (gallery.loops, "took more than 0.1 s"),
     (gallery.sleeps, "took more than 0.1 s"),
@@ -168,12 +170,13 @@ def start_late_game(stack, fail):
 
 
 def test_a_hang_is_refused_and_its_game_disabled_until_a_person_says_so(stack):
-    engine, main, den = start_late_game(stack, "loops_under_a_bare_except")
+    engine, main, den = start_late_game(stack, "never_gives_up")
     reply = main.send("move", move="b1")
     assert (reply["error"], main.state["moves"]) == ("game_error", ["a1"])
     assert "late failed: it took more than 0.5 s (in play, late.py line 9)" in main.state["status"]
     assert "late.py line 9" in engine.output
     assert den.play("b2")["notice"] is None
+    main.wait_on(CATALOG, lambda heard: "late" not in [game["id"] for game in heard["games"]])
     main.wait_state(lambda state: state["phase"] == "welcome")
     assert not any(
         each.startswith("late") for each in main.do("pick", choice="Game")["menu"]["ids"]

@@ -19,8 +19,8 @@ SILENCE_SECONDS = 300
 # A page that stays open proves nothing. With no input and no move for this long, its seat lapses.
 WALKED_AWAY_SECONDS = 900
 PERSON_IDLE_SECONDS = 300
-# How long a bot with no presence has to show that it exists.
-FIRST_ANSWER_SECONDS = 3
+# How long a bot with no presence has to show that it exists: longer than a Wi-Fi stall.
+FIRST_ANSWER_SECONDS = 4
 
 
 class Attendance(NamedTuple):

@@ -24,6 +24,11 @@ def online(game: str, context: Context) -> dict[str, Presence]:
     }
 
 
+def can_hint(game: str, context: Context) -> bool:
+    """A bot with a name of its own only plays."""
+    return any(not presence.name for presence in online(game, context).values())
+
+
 def is_own_ai(presence: Presence | None) -> bool:
     """Glowboard's own AI, of any release, has an instance and every level, and gives no name."""
     if presence is None or presence.name or not presence.instance:

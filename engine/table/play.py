@@ -139,7 +139,7 @@ def ask_hint(table: Table, sender: str, context: Context) -> Table:
     if mover.is_computer and not mover.left:
         raise Refusal("not_your_turn", "it is the computer's turn")
     require_turn(table, sender, context)
-    if not computers.online(table.match.game, context):
+    if not computers.can_hint(table.match.game, context):
         raise computers.no_computer(table.match.game)
     return replace(table, hint_wanted=True, hint=None)
 

@@ -52,7 +52,7 @@ def facts_of(table: Table, found: tuple[Attendance, Attendance], context: Contex
         match.phase,
         table.position.to_move,
         undo and undo[1],
-        bool(computers.online(match.game, context)),
+        computers.can_hint(match.game, context),
         _organizer(table, found, context),
         table.menu is not None,
         table.menu.owner if table.menu else None,

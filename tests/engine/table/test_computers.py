@@ -69,7 +69,7 @@ def test_a_bot_that_does_not_move_is_shown_and_the_buttons_can_end_its_game(tabl
 
 def test_a_device_that_does_not_exist_is_said_to_be_away(table):
     table.send("new_match", first=2, players=[{}, COMPUTER | {"device": "nobody"}])
-    assert table.advance(3).notice.text == "nobody is away"
+    assert table.advance(4).notice.text == "nobody is away"
 
 
 def test_a_bystander_cannot_undo_between_two_bots(two_bots):
@@ -166,3 +166,9 @@ def test_a_tournament_is_its_organizers_to_run_and_is_not_remembered(table):
     assert (result.winner, result.reason, result.text) == (1, "forfeit", "bee ran out of memory")
     state = table.press("ok")
     assert (state.game, seated(state)) == ("tictactoe", [("Player 1", None), ("Player 2", None)])
+
+
+def test_a_named_bot_gives_no_hints(table):
+    table.add_bot("ant", name="Ant")
+    assert "hint" not in table.send("new_match").can
+    assert table.refusal("hint") == "no_computer"

@@ -7,7 +7,8 @@ load is every byte that the server sends to an empty cache, headers and socket i
 page shows the table. Coming back is timed from the end of a silent outage, in which the other
 player moved, until the page shows that move; a dead connection is one that never carries a byte
 again. The cost of tables is the web process's CPU time, from its start until a page is open at the
-last table, and then for a new match at every table. `--tables` measures that alone.
+last table, and then for a new match at every table. That part uses Mosquitto, because the embedded
+broker compares each message with every subscription. `--tables` measures it alone.
 """
 
 import statistics
@@ -23,7 +24,7 @@ from tests.support.stack import Stack
 from tests.support.web import LAN_NAME, Site, Visitor, live_site
 from tests.support.web_wire import Line, WiFi
 
-GAMES = 8
+GAMES = 4
 OUTAGE_SECONDS = [0.5, 1.5, 2.3, 3.1, 4.6, 8.2]
 TABLE_COUNTS = [1, 100, 1000]
 
@@ -79,17 +80,19 @@ def replacement_delay(site: Site, phone: Visitor, wifi: WiFi) -> float:
 
 def cost_of_tables(count: int) -> tuple[float, float, float]:
     """Seconds of CPU to start and for a state at each table, and MiB of memory."""
-    tables = [f"table-{number}" for number in range(count)]
-    with tempfile.TemporaryDirectory() as folder, Stack(Path(folder)) as stack:
+    tables = ["main", *(f"table-{number}" for number in range(1, count))]
+    with tempfile.TemporaryDirectory() as folder, Stack(Path(folder), "mosquitto") as stack:
         stack.start_broker()
         site = Site(stack, more="".join(f"[tables.{table}]\n" for table in tables))
         stack.start_engine()
+        site.client.wait_on(f"tables/{tables[-1]}/state")
         process = psutil.Process(site.start().ready().process.pid)
         line = Line(site, query=f"?table={tables[-1]}").ready()
         started = sum(process.cpu_times()[:2])
         for number, table in enumerate(tables):
             # The engine takes only so many inputs a second from one device.
-            site.client.publish(f"tables/{table}/input/sender-{number}", {"type": "new_match"})
+            topic = f"glowboard/tables/{table}/input/sender-{number}"
+            site.client.paho.publish(topic, '{"type": "new_match"}')
         line.wait("view", lambda view: view["state"]["phase"] == "playing")
         return started, sum(process.cpu_times()[:2]) - started, process.memory_info().rss / 2**20
 
@@ -106,6 +109,8 @@ def main() -> None:
         phones[0].sit(1, "Ada")
         phones[1].sit(2, "Bob")
         taps = tap_delays(site, phones)
+        for phone in phones:
+            phone.page.close()
         with WiFi(site.port) as wifi:
             phone = crowd.open(f"http://{LAN_NAME}:{wifi.port}/#{site.token}").is_connected()
             first_load = wifi.downloaded

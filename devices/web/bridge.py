@@ -14,7 +14,7 @@ from glowboard.devices.web.pages import Pages
 from glowboard.devices.web.requests import read_request, request_number
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import Refusal
-from glowboard.protocol.inputs import Join, NewMatch
+from glowboard.protocol.inputs import Join
 from glowboard.protocol.messages import (
     Analysis,
     Ask,
@@ -27,7 +27,7 @@ from glowboard.protocol.messages import (
     encode,
 )
 from glowboard.protocol.roster import Roster
-from glowboard.protocol.state import LEVELS
+from glowboard.protocol.state import LEVELS, State
 from glowboard.protocol.topics import ANY, Route
 
 MAX_MIRRORS = 8
@@ -48,6 +48,7 @@ class Bridge:
         self._heard_at: dict[str, float] = {}
         self._games: dict[str, tuple[GameInfo, ...]] = {}
         self._mirrors: dict[str, dict[str, str]] = {}
+        self._board_browsers: dict[str, str] = {}
         self._visited: set[str] = set()
         self._guests: tuple[str, ...] = ()
         session.watch(lambda table, view: self._call_on_loop(self._hear_view, table, view))
@@ -75,7 +76,10 @@ class Bridge:
         self._listen_for_answers(page.table)
         page.tell("beat", self._clock())
         page.tell("me", self._sender(page))
-        page.tell("controller", self._session.id if page.is_local_board else None)
+        if page.is_local_board:
+            self._board_browsers[page.table] = page.browser
+        for each in self.pages.at(page.table) if page.is_local_board else [page]:
+            each.tell("controller", self._session.id if self._may_control(each) else None)
         page.tell("several", len(self._views) > 1)
         page.tell("games", self._games.get(page.table, ()))
         page.tell("computers", self._computers(page.table))
@@ -132,10 +136,19 @@ class Bridge:
             topic = session.topics.ask(page.table, session.id)
             session.link.publish(topic, encode(replace(message, id=request_id)))
             return
-        is_seated = any(player.device == self._sender(page) for player in state.players)
-        if page.is_local_board and not is_seated and not isinstance(message, Join | NewMatch):
+        if self._acts_as_controller(page, state) and not isinstance(message, Join):
             message = replace(message, guest=None)
         session.send(replace(message, id=request_id), page.table)
+
+    def _may_control(self, page: Page) -> bool:
+        is_boards_browser = page.is_local and self._board_browsers.get(page.table) == page.browser
+        return page.is_local_board or is_boards_browser
+
+    def _acts_as_controller(self, page: Page, state: State) -> bool:
+        """Board on this machine does. Its browser's other pages may go on with what it began."""
+        is_seated = any(player.device == self._sender(page) for player in state.players)
+        has_part = page.is_local_board or self._session.id in state.rights
+        return self._may_control(page) and has_part and not is_seated
 
     def _sender(self, page: Page) -> str:
         return f"{self._session.id}/{page.guest}"

@@ -25,6 +25,7 @@ class Page:
         self.table, self.token = table, token
         self.browser, self.guest = guest_id(key), guest_id(key, table)
         self.wants_mirrors = wants_mirrors
+        self.is_local = is_local
         # Board on this machine is part of the table, like the buttons.
         self.is_local_board = wants_mirrors and is_local
         self.dismissed = asyncio.Event()

@@ -106,8 +106,15 @@ function settleOfferedToken(works) {
 function tick() {
   ticks += 1;
   const urgent = model.connection === "lost" && !document.hidden;
-  if (socket && ticks > SILENT_TICKS) hangUp();
+  if (socket && ticks > SILENT_TICKS) replaceSocket();
   else if (urgent || ticks % SLOW_KNOCK_TICKS === 0) knock();
+}
+
+// The first try skips the knock, which would reuse HTTP connections that may be just as dead.
+function replaceSocket() {
+  const wasOpen = model.connection === "open";
+  hangUp();
+  if (wasOpen) open(model.table, model.tables);
 }
 
 function reconnect() {
@@ -124,6 +131,7 @@ async function knock() {
   try {
     const response = await fetch(`/api/tables${location.search}`, {
       headers: { Authorization: `Bearer ${token}`, "Glowboard-Key": browserKey() },
+      cache: "no-store", // Or each knock would wait for the one before.
       signal: AbortSignal.timeout(KNOCK_MS),
     });
     if (response.ok) outcome = { connection: "choosing", tables: await response.json() };

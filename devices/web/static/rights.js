@@ -5,9 +5,13 @@ import { model } from "./typed.js";
 export function rights() {
   const { state, me, controller } = model;
   const isSeated = state.players.some(({ device }) => device === me);
-  const [sender, anyone] = controller && !isSeated ? [controller, "*"] : [me, "*/*"];
-  const granted = state.rights?.[sender] ?? state.rights?.[anyone];
-  return { can: [], plays: [], joins: [], resigns: null, forfeits: null, ...granted };
+  const all = state.rights ?? {};
+  const asGuest = all[me] ?? all["*/*"];
+  // The same rule as `_acts_as_controller` in bridge.py. A seat is always taken as a guest.
+  const isBoard = location.pathname === "/board";
+  const asController = controller && !isSeated && (all[controller] ?? (isBoard && all["*"]));
+  const granted = { ...(asController || asGuest), joins: asGuest?.joins ?? [] };
+  return { can: [], plays: [], resigns: null, forfeits: null, ...granted };
 }
 
 /** @param {string} word */

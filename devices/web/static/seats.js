@@ -94,7 +94,7 @@ function standing(player, inviting) {
   }
   if (player.device) return player.device === model.me ? "You" : "Seated";
   if (inviting) return "Sit here";
-  return playsSeat(player.seat) || rights().joins.includes(player.seat) ? "Open seat" : "Playing";
+  return playsSeat(player.seat) || rights().joins.includes(player.seat) ? "Open" : "Playing";
 }
 
 function openSeatSheet({ seat, name, color, device }) {

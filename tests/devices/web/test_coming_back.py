@@ -75,6 +75,17 @@ def test_a_stall_loses_no_tap_but_those_made_in_an_outage_are_dropped(site, crow
         assert site.client.wait_state(lambda state: state["moves"])["moves"] == ["c3"]
 
 
+def test_a_dead_connection_is_replaced_without_a_request_on_an_old_one(site, crowd):
+    with WiFi(site.port) as wifi:
+        phone = seated(site, crowd, f"http://{LAN_NAME}:{wifi.port}/#{site.token}")
+        requests = []
+        phone.page.on("request", lambda request: requests.append(request.url))
+        wifi.forget_connections()
+        site.client.do("join", seat=2, name="Bob")
+        expect(phone.button("Seat 2: Bob")).to_be_visible()
+        assert not any("/api/tables" in url for url in requests)
+
+
 def test_restarts_make_no_one_scan_or_sit_down_again(site, stack, crowd):
     phone, join_url = seated(site, crowd), site.join_url
     site.engine.stop()

@@ -48,6 +48,10 @@ def test_a_watcher_sees_no_controls_and_resigning_asks_about_one_game(site, crow
     near.sees("Player 1 to move").tap("a3")
     buttons.wait_state(lambda state: state["moves"] == ["b2", "a1", "a3"])
     assert "guest" not in buttons.heard("tables/main/input/web")[-1]
+    ada.sees("Your move").tap("c1")
+    near.page.get_by_role("link", name="Play").click()
+    near.sees("Player 1 to move").tap("b1")
+    buttons.wait_state(lambda state: state["moves"][3:] == ["c1", "b1"])
 
 
 def test_two_people_are_named_on_one_phone_and_errors_are_in_the_pages_words(site, crowd):

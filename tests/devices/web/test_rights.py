@@ -29,9 +29,9 @@ def test_a_watcher_sees_no_controls_and_resigning_asks_about_one_game(site, crow
     expect(ada.sees("Your move").button("Undo")).to_be_disabled()
 
     ada.tap("Menu")
-    buttons.wait_state(lambda state: state["menu"])
+    expect(ada.button("Resume")).to_be_visible()
     ada.page.keyboard.press("Escape")
-    buttons.wait_state(lambda state: not state["menu"])
+    expect(ada.button("Resume")).to_have_count(0)
 
     ada.tap("Resign")
     expect(ada.page.get_by_role("dialog")).to_be_visible()

@@ -22,6 +22,7 @@ from glowboard.protocol.state import Cell, SeatNumber
 
 BOARD_SECONDS = 4.0
 FINALE_SECONDS = 6.0
+_WAVE_SECONDS, _WAVE_STEPS = 1.2, 20
 TROPHY = (
     "##########",
     "#.######.#",
@@ -77,9 +78,20 @@ def _draw_win(canvas: Canvas, painter: BoardPainter, winner: SeatNumber, elapsed
 
 def _chase(canvas: Canvas, border: Pixels, crest: Rgb, trough: Rgb, elapsed: float) -> None:
     """Two waves that run round the border."""
+    shades = _wave_shades(dim(trough, BORDER_PEAK + 0.1), dim(crest, BORDER_PEAK + 0.1))
     for place, pixel in enumerate(border):
-        share = wave(2 * place / len(border) - elapsed / 1.2, 1)
-        canvas.frame[pixel] = dim(mix(trough, crest, share), BORDER_PEAK + 0.1)
+        canvas.frame[pixel] = shades[_wave_step(2 * place / len(border), elapsed)]
+
+
+@lru_cache(maxsize=8)
+def _wave_shades(trough: Rgb, crest: Rgb) -> list[Rgb]:
+    """One wavelength, in few shades: each colour in a frame costs time all the way to the LEDs."""
+    steps = (min(step, _WAVE_STEPS - step) for step in range(_WAVE_STEPS))
+    return [mix(trough, crest, wave(step, _WAVE_STEPS)) for step in steps]
+
+
+def _wave_step(wavelengths: float, elapsed: float) -> int:
+    return round((wavelengths - elapsed / _WAVE_SECONDS) * _WAVE_STEPS) % _WAVE_STEPS
 
 
 def _draw_finale(canvas: Canvas, painter: BoardPainter, elapsed: float) -> None:
@@ -87,9 +99,9 @@ def _draw_finale(canvas: Canvas, painter: BoardPainter, elapsed: float) -> None:
     state, side = painter.state, painter.palette.side
     panel, champion = canvas.panel, state.match.winner
     if champion:
-        color = side(champion)
+        shades = _wave_shades(dim(side(champion), 0.08), dim(side(champion), 0.55))
         for distance, pixels in _circles(panel):
-            canvas.fill(pixels, dim(color, wave(distance - elapsed / 1.2, 1, 0.08, 0.55)))
+            canvas.fill(pixels, shades[_wave_step(distance, elapsed)])
     else:
         first, second = dim(side(1), 0.45), dim(side(2), 0.45)
         front = wave(elapsed, 3, 0.2, 0.8) * (panel.width - 1)

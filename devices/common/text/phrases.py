@@ -11,24 +11,49 @@ _LEAST_NAME = 2
 
 
 def scores(state: State, width: int, scene: Scene, now: float) -> str:
-    """The score in the middle, with an arrow at the player to move. Clocks come before names."""
-    score = words.points(state) or words.score(state)
-    middle = {1: "<{} ", 2: " {}>"}.get(state.to_move or 0, " {} ").format(score)
-    spare = width - len(middle)
-    left, right = spare - spare // 2, spare // 2
+    """Both players, with an arrow at the one to move.
+
+    A game's own points stand by each player, as in `>Red 11 Green 23`. Games won stand between
+    them, once there are any. Clocks come before names.
+    """
+    has_clock = state.clock is not None and state.phase == "playing"
+    points = words.points(state)
+    is_first_game = state.phase == "playing" and not any(each.score for each in state.players)
+    between = points or ("vs" if is_first_game else words.score(state))
+    middle = " " if points and not has_clock else f" {between} "
 
     def label(player: Player, room: int) -> str:
-        seconds = scene.seconds_left(player.seat, now) if state.phase == "playing" else None
+        arrow = ">" if player.seat == state.to_move else ""
+        seconds = scene.seconds_left(player.seat, now) if has_clock else None
         if seconds is None:
-            return short_name(state, player, room)
+            name = _name_or_color(state, player, room)
+            colon = ":" if name[-1:].isdigit() else ""
+            return f"{arrow}{name}{colon} {player.points}" if points else arrow + name
         time = words.clock_text(seconds, room)
-        if right - len(time) - 1 < _LEAST_NAME:
-            return time
-        parts = short_name(state, player, room - len(time) - 1), time
-        return " ".join(parts if player.seat == 1 else parts[::-1])
+        room -= len("00:00 ")  # the same for both, whatever their clocks show
+        return arrow + (f"{_name_or_color(state, player, room)} {time}" if room >= 3 else time)
 
-    first, second = state.players
-    return label(first, left).ljust(left) + middle + label(second, right).rjust(right)
+    for room in range(width, -1, -1):
+        left, right = (label(each, room) for each in state.players)
+        if len(left + middle + right) <= width:
+            break
+    # The middle keeps its place as the arrow changes sides, unless a label needs the room.
+    start = min((width - len(middle) + 1) // 2, width - len(middle + right))
+    head = left.ljust(start) + middle
+    return head + right.rjust(width - len(head))
+
+
+def _name_or_color(state: State, player: Player, room: int) -> str:
+    """In play, the colour of the pieces says more than a name that only numbers the seat."""
+    color, name = words.to_ascii(color_or_side(state, player)), words.to_ascii(player.name)
+    if state.phase != "playing":
+        return short_name(state, player, room)
+    if all(len(f"{each.name} {color_or_side(state, each)}") + 2 <= room for each in state.players):
+        return f"{name} ({color})"
+    numbered = [each for each in state.players if each.name.endswith(f" {player.seat}")]
+    if player.kind != "computer" and numbered == [player]:
+        return color.capitalize()[:room]
+    return short_name(state, player, room)
 
 
 def color_or_side(state: State, player: Player) -> str:
@@ -103,10 +128,14 @@ def progress(state: State) -> str:
     return f"Game {state.match.number} of {state.match.games}"
 
 
+def match_score(state: State) -> str:
+    return f"Games won: {words.score(state)}"
+
+
 def games_won(state: State) -> list[str]:
     """The match's score, where the game's own points have taken its place."""
     is_hidden = words.points(state) and state.match.games > 1
-    return [f"Games won: {words.score(state)}"] if is_hidden else []
+    return [match_score(state)] if is_hidden else []
 
 
 def results(state: State, width: int) -> list[str]:

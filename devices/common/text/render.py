@@ -13,6 +13,7 @@ from glowboard.protocol.state import Menu, State
 COLORS_SECONDS = 1.5
 INTRO_SECONDS = 4.0
 ROW_SECONDS = 1.25
+SCORE_SECONDS = (6.0, 2.0)
 
 Lines = tuple[str, ...]
 
@@ -127,7 +128,16 @@ def _playing(state: State, width: int, rows: int, scene: Scene, now: float) -> l
     is_stale = alerts == [state.game_status] and scene.game_status_at < scene.turn_at
     pages = alerts + focus if scene.alert_at >= scene.focus_at and not is_stale else focus + alerts
     elapsed = now - max(scene.alert_at, scene.focus_at)
-    return [phrases.scores(state, width, scene, now), alternate(pages, width, elapsed)]
+    return [_heading(state, width, scene, now), alternate(pages, width, elapsed)]
+
+
+def _heading(state: State, width: int, scene: Scene, now: float) -> str:
+    """The scores. While nobody presses, they now and then give way to games won, in words."""
+    is_due, won = current_slide(SCORE_SECONDS, now - scene.focus_at)[0], phrases.match_score(state)
+    has_wins = any(each.score for each in state.players)
+    if is_due and has_wins and not state.clock and len(won) <= width:
+        return won
+    return phrases.scores(state, width, scene, now)
 
 
 def _ending(state: State, width: int, rows: int, scene: Scene, now: float) -> list[str]:

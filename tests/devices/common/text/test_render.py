@@ -30,9 +30,9 @@ def test_from_the_welcome_to_the_first_move(table):
     table.press("ok", "ok")
     assert lcd.at(0) == ("Player 1    blue", "Player 2   green")
     assert lcd.at(2) == ("Player 1 begins ", "Hold ok for menu")
-    assert lcd.at(2) == ("P1    <0-0    P2", "Player 1 (X)  a3")
+    assert lcd.at(2) == (">Blue  vs  Green", "Player 1 (X)  a3")
     table.press("ok")
-    assert lcd.at(0) == ("P1     0-0>   P2", "Player 2 (O)  b3")
+    assert lcd.at(0) == ("Blue   vs >Green", "Player 2 (O)  b3")
 
 
 def test_a_press_ends_the_introduction(table):
@@ -101,7 +101,7 @@ def a_turn_and_a_result():
 
 @given(
     st.text(min_size=1, max_size=24),
-    st.integers(0, 999),
+    st.integers(1, 999),
     st.sampled_from([(16, 2), (20, 4), (16, 4), (40, 2)]),
     st.floats(0, 20),
 )
@@ -193,7 +193,9 @@ def test_trouble_is_named_and_sleep_is_blank(table):
 def test_the_computer_is_not_cut_off_in_mid_word(table):
     table.add_ai()
     table.send("new_match", players=[{}, {"kind": "computer"}], moves=["b2", "a1"])
-    assert lcd_of(table).at(0)[0].split() == ["P1", "<0-0", "CPU"]
+    assert lcd_of(table).at(0)[0].split() == [">Red", "vs", "Computer"]
+    table.send("new_match", players=[{"name": "Alexa"}, {"kind": "computer"}], moves=["b2", "a1"])
+    assert lcd_of(table).at(0)[0].split() == [">Alexa", "vs", "CPU"]
 
 
 def test_a_cursor_that_has_already_moved_skips_the_introduction(table):
@@ -206,7 +208,7 @@ def test_a_cursor_that_has_already_moved_skips_the_introduction(table):
     ("names", "shown"),
     [
         (("Team Red", "Team Blue"), ["Red", "Blue"]),
-        (("Alexandra", "Alexander"), ["Alexa1", "Alex2"]),
+        (("Alexandra", "Alexander"), ["Alex1", "Alex2"]),
         (("Zoë", "Zoe"), ["Zoe1", "Zoe2"]),
         (("Ada Lovelace", "Bo Lovelace"), ["Ada", "Bo"]),
         (("Team 1", "Table 1"), ["Team", "Table"]),
@@ -215,13 +217,13 @@ def test_a_cursor_that_has_already_moved_skips_the_introduction(table):
 def test_names_are_told_apart(names, shown):
     table = PlayedTable(names=names)
     table.send("new_match", moves=["b2"])
-    first, *_, second = lcd_of(table).at(0)[0].replace("0-0>", " ").split()
+    first, *_, second = lcd_of(table).at(0)[0].replace(">", " ").split()
     assert [first, second] == shown
 
 
 @pytest.mark.parametrize(
     ("levels", "shown"),
-    [(("easy", "hard"), "easy  <0-0  hard"), (("best",) * 2, "CPU1  <0-0  CPU2")],
+    [(("easy", "hard"), ">easy  vs   hard"), (("best",) * 2, ">CPU1  vs   CPU2")],
 )
 def test_two_computers_are_told_apart_and_a_pause_is_shown(table, levels, shown):
     table.add_ai()
@@ -264,12 +266,12 @@ def test_a_game_fault_is_shown_a_page_at_a_time_and_then_the_menu(table):
 def test_the_clock_counts_down_with_no_new_state(table):
     lcd, tall, wide = lcd_of(table), lcd_of(table, 20, 4), lcd_of(table, 40)
     table.send("new_match", clock={"seconds": 180, "increment": 2})
-    assert [lcd.at(seconds)[0] for seconds in (0, 61)] == ["3:00  <0-0  3:00", "1:59  <0-0  3:00"]
+    assert [lcd.at(seconds)[0] for seconds in (0, 61)] == [">3:00  vs   3:00", ">1:59  vs   3:00"]
     table.play("b2")
-    assert lcd.at(0.5)[0] == "2:01   0-0> 3:00"
+    assert lcd.at(0.5)[0] == "2:01   vs  >3:00"
     assert tall.at(1)[:2] == (" Player 1 red 2:01 0", ">P2     green 2:59 0")
-    assert wide.at(0)[0].split() == ["Player", "1", "2:01", "0-0>", "2:59", "Player", "2"]
-    assert lcd.at(999)[0] == "2:01   0-0> 0:00"
+    assert wide.at(0)[0].split() == ["Red", "2:01", "vs", ">Green", "2:59"]
+    assert lcd.at(999)[0] == "2:01   vs  >0:00"
 
 
 @pytest.mark.parametrize(
@@ -283,10 +285,11 @@ def test_a_time_fits_its_room(seconds, room, text):
 def test_points_counts_labels_and_the_status_of_a_game(table):
     lcd = lcd_of(table)
     table.send("new_match", game="reversi", moves=["e6"])
-    assert lcd.at(0) == ("P1     4-1>   P2", "P2 (green)    d6")
+    assert lcd.at(0) == ("Red 4   >Green 1", "P2 (green)    d6")
     table.send("new_match", game="kalah", games=3, moves=["d1"])
     assert lower_lines(lcd, 4)[:2] == ["Move again", "red 4 seeds b1"]
     table.send("resign")
+    assert lcd.at(0)[0] == "P1: 1      P2: 0"
     assert "Games won: 0-1" in lower_lines(lcd, 8)
     table.send("new_match", game="connect4", moves=["4"])
     table.press("right")
@@ -316,3 +319,17 @@ def test_a_status_that_has_not_changed_gives_way_to_the_cursor(table):
     lcd.at(1)
     table.play("h8")
     assert lower_lines(lcd, 3) == ["P2 (green)   a15", table.state.game_status]
+
+
+def test_games_won_appear_once_there_are_any_and_say_what_they_are(table):
+    lcd, wide = lcd_of(table), lcd_of(table, 40)
+    table.send("new_match")
+    table.play("c3")
+    assert {lines[0] for lines in lcd.film(9, rate=1)} == {"Red    vs >Green"}
+    assert wide.at(0)[0] == "Player 1 (red)     vs  >Player 2 (green)"
+    table.send("resign")
+    table.press("ok")
+    table.play("c3")
+    assert [lcd.at(seconds)[0] for seconds in (0, 6.5)] == [">Red   1-0 Green", "Games won: 1-0  "]
+    table.press("right")
+    assert lcd.at(0)[0] == ">Red   1-0 Green"

@@ -82,6 +82,8 @@ def menu_lines(menu: Menu) -> tuple[str, ...]:
     stem, _, ending = item.rpartition(" ")
     if stem and sum(each.startswith(f"{stem} ") for each in menu.items) > 1:
         return ending, stem
+    if menu.id == "resign":  # `No` above the start of a name could read as `No play`
+        return item, "Resign?"
     extra = menu.title if menu.kind == "confirm" else menu_detail(menu)
     return (item, extra) if extra else (item,)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import lru_cache
+from itertools import groupby
 from typing import NamedTuple
 
 from glowboard.devices.common import font, marks
@@ -23,7 +24,9 @@ from glowboard.devices.common.words import points
 from glowboard.protocol.state import Board, Cell, Piece, State
 
 TINT_LEVEL = 0.24
+TALL_TINT_LEVEL = 0.16  # or the unlit part of a bar would be counted
 DIVIDER = dim(WHITE, 0.38)
+_LEAST_RUN = 3  # pixels of edge; fewer would look like a piece
 
 Shade = Callable[[int, Cell, Rgb], Rgb]
 
@@ -41,9 +44,8 @@ class BoardPainter:
     def __init__(self, panel: Panel, layout: Layout, state: State) -> None:
         self.panel, self.layout, self.state = panel, layout, state
         self.palette = palette_of(state)
-        self._has_minors = any(piece.minor for piece in state.pieces.values())
         self._sprites = {
-            index: self._sprite(layout.boxes[index], cell)
+            index: self._sprite(index, cell)
             for index, cell in enumerate(state.board.cells)
             if cell and layout.cells[index]
         }
@@ -64,7 +66,7 @@ class BoardPainter:
                 for index in marks.cells_of(self.state, (each.cell,)):
                     sprite = self._sprites.get(index)
                     if sprite is None or sprite.shape.figure:
-                        level = 0.8 if len(self.layout.cells[index]) == 1 else 0.45
+                        level = 0.8 if len(self.layout.cells[index]) == 1 else 0.3
                         canvas.fill(self.layout.cells[index], dim(from_hex(each.rgb), level))
 
     def pieces(self, canvas: Canvas, shade: Shade) -> None:
@@ -88,8 +90,16 @@ class BoardPainter:
         else:
             canvas.fill(self.layout.cells[index], color)
 
+    def point_at(self, canvas: Canvas, index: int, color: Rgb) -> None:
+        """Like `cover`, but a plain piece of 2×2 keeps half of its cell."""
+        sprite, pixels = self._sprites.get(index), self.layout.cells[index]
+        if sprite and not sprite.shape.figure and self.layout.boxes[index][2:] == (2, 2):
+            canvas.fill(set(pixels).difference(sprite.pixels) or pixels[:2], color)
+        else:
+            self.cover(canvas, index, color)
+
     def dot(self, canvas: Canvas, index: int, color: Rgb) -> bool:
-        """Light one pixel of a cell, if its piece leaves one."""
+        """Light one pixel of a cell, if its piece can spare one."""
         sprite, box = self._sprites.get(index), self.layout.boxes[index]
         pixels = self.layout.cells[index]
         if sprite is None:
@@ -97,6 +107,8 @@ class BoardPainter:
         else:
             order = pixels[::-1] if sprite.shape.figure and not self.layout.tall else pixels
             free = tuple([pixel for pixel in order if pixel not in sprite.pixels])
+            if not free and len(pixels) == 4:  # three pixels still read as the piece
+                free = pixels
         canvas.fill(free[:1], color)
         return bool(free)
 
@@ -110,21 +122,24 @@ class BoardPainter:
         return is_enough
 
     def _free_edge(self) -> Pixels:
-        """The outermost pixels that neither belong to a piece's cell nor touch its light."""
+        """The outermost pixels outside the cells of pieces and legal moves, and clear of pieces."""
         if not self.layout.edge:
             return ()
-        taken = {pixel for index in self._sprites for pixel in self.layout.cells[index]}
+        taken = {
+            pixel for index in (*self._sprites, *self.legal) for pixel in self.layout.cells[index]
+        }
         lit = {pixel for sprite in self._sprites.values() for pixel in sprite.pixels}
         edge = self.layout.edge
         beside = zip(edge, edge[1:] + edge[:1], edge[-1:] + edge[:-1], strict=True)
-        return tuple(
-            [each for each, *next_to in beside if each not in taken and lit.isdisjoint(next_to)]
-        )
+        free = {each for each, *near in beside if each not in taken and lit.isdisjoint(near)}
+        runs = ([*run] for is_free, run in groupby(edge, free.__contains__) if is_free)
+        return tuple([pixel for run in runs if len(run) >= _LEAST_RUN for pixel in run])
 
-    def _sprite(self, box: Box, cell: Cell) -> _Sprite:
+    def _sprite(self, index: int, cell: Cell) -> _Sprite:
         piece = self.state.pieces.get(cell.piece) or Piece(cell.piece, "")
         own = marks.own_rgb(piece)
-        shape = shape_of(self.panel, box, piece, cell.count, self.layout.crowded, self._has_minors)
+        box, is_light = self.layout.boxes[index], _is_light(self.state.board, index)
+        shape = shape_of(self.panel, box, piece, cell.count, self.layout.crowded, is_light)
         color = from_hex(own) if own else self.palette.side(cell.seat)
         return _Sprite(cell, color, shape, shape.pixels)
 
@@ -141,7 +156,12 @@ class BoardPainter:
 @lru_cache(maxsize=4)
 def _background(panel: Panel, layout: Layout, board: Board, palette: Palette) -> tuple[Rgb, ...]:
     """Lines, a chequer or a dot in each empty cell, under the regions' dividers and tints."""
-    canvas, tints = Canvas(panel), _tints(board, palette)
+    canvas = Canvas(panel)
+    tints = _tints(board, palette, TALL_TINT_LEVEL if layout.tall else TINT_LEVEL)
+    # Four lit pixels to a square would compete with the pieces.
+    chequer = (
+        dim(palette.empty, 0.7) if layout.crowded and len(layout.cells[0]) > 1 else palette.empty
+    )
     canvas.fill(layout.lines, palette.empty)
     canvas.fill(layout.dividers, DIVIDER)
     absent = board.layout.absent if board.layout else ()
@@ -155,9 +175,8 @@ def _background(panel: Panel, layout: Layout, board: Board, palette: Palette) ->
         if index in tints:
             canvas.fill(_floor(panel, layout, box), tints[index])
         elif board.checkered:
-            is_light = (board.height - row + column) % 2 == 0
             is_clear = is_empty or min(box.width, box.height) >= GLYPH_SIZE
-            canvas.fill(pixels, palette.empty if is_light and is_clear else BLACK)
+            canvas.fill(pixels, chequer if _is_light(board, index) and is_clear else BLACK)
         elif thin_rows or thin_columns:
             is_dot = row in thin_rows and column in thin_columns
             canvas.fill(pixels if is_dot else (), DIVIDER)
@@ -168,9 +187,14 @@ def _background(panel: Panel, layout: Layout, board: Board, palette: Palette) ->
     return tuple(canvas.frame)
 
 
-def _tints(board: Board, palette: Palette) -> dict[int, Rgb]:
+def _is_light(board: Board, index: int) -> bool:
+    row, column = divmod(index, board.width)
+    return (board.height - row + column) % 2 == 0
+
+
+def _tints(board: Board, palette: Palette, level: float) -> dict[int, Rgb]:
     return {
-        y * board.width + x: dim(color, TINT_LEVEL)
+        y * board.width + x: dim(color, level)
         for region in board.regions
         if region.seat or region.rgb
         for color in [from_hex(region.rgb) if region.rgb else palette.side(region.seat)]

@@ -1,5 +1,6 @@
 """Where a board's cells, lines and border fall on a panel. A pixel is an index in reading order."""
 
+from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 from itertools import accumulate
@@ -85,9 +86,9 @@ class _Axis(NamedTuple):
 
     def spans(self, start: int, room: int, size: int, gaps: Iterable[int]) -> Spans:
         """Centred, with a pixel before each of the `gaps`. An odd spare pixel goes first."""
-        before = set(gaps)
+        before = Counter(gaps)
         lengths = [1 if each in self.thin else size for each in range(self.cells)]
-        ends = list(accumulate(length + (each in before) for each, length in enumerate(lengths)))
+        ends = list(accumulate(length + before[each] for each, length in enumerate(lengths)))
         first = start + (room - ends[-1] + 1) // 2
         return [(first + end - length, length) for end, length in zip(ends, lengths, strict=True)]
 
@@ -151,8 +152,13 @@ def _layout(panel: Panel, board: _Outline) -> Layout | None:
     least_lined = 2 if board.regions else min(size, GLYPH_SIZE)
     lined = is_plain and size_in(room, every_gap) >= max(2, least_lined)
     divided = size_in(room, (len(across.cuts), len(down.cuts)))
+    # Among cells of one pixel, a divider looks like more cells. A wide, dark gap does not.
+    is_tiled = len(board.regions) == (len(across.cuts) + 1) * (len(down.cuts) + 1) > 1
+    apart = is_tiled and size == size_in(room, (2 * len(across.cuts), 2 * len(down.cuts))) == 1
     gaps: tuple[Iterable[int], Iterable[int]]
-    if lined:
+    if apart:
+        gaps = [*across.cuts] * 2, [*down.cuts] * 2
+    elif lined:
         size, gaps = size_in(room, every_gap), (range(1, board.width), range(1, board.height))
     elif (across.cuts or down.cuts) and divided >= min(size, GLYPH_SIZE):
         size, gaps = divided, (across.cuts, down.cuts)
@@ -174,13 +180,15 @@ def _layout(panel: Panel, board: _Outline) -> Layout | None:
         bottom = panel.width * (panel.height - 1)
         start = border.index(bottom) if bottom in border else 0
         border = tuple(pixel for pixel in border[start:] + border[:start] if pixel < bottom)
+    dividers = set() if board.tall or apart else between & _outlines(panel, board, boxes)
     touch = not lined and not any(gaps) and not (across.thin or down.thin)
     return Layout(
         area=area,
         boxes=tuple(boxes),
         cells=cells,
-        lines=tuple(sorted(lines)) if lined else (),
-        dividers=() if board.tall else tuple(sorted(between & _outlines(panel, board, boxes))),
+        # Lines as well as dividers would outweigh small cells.
+        lines=tuple(sorted(lines)) if lined and (size > 2 or not dividers) else (),
+        dividers=tuple(sorted(dividers)),
         border=border,
         edge=panel.ring() if not border and panel.border == "shared" and size >= 2 else (),
         crowded=touch and max(board.width, board.height) > 3,

@@ -68,8 +68,11 @@ def _cursor_is_lit(elapsed: float) -> bool:
 def _draw_picks(canvas: Canvas, painter: BoardPainter, elapsed: float) -> None:
     state, color = painter.state, painter.palette.legal
     if not state.picked:
+        cursor = marks.cursor_cell(state)
         for index in painter.legal:
-            painter.dot(canvas, index, dim(color, 0.7))
+            is_on_piece = state.board.cells[index] and not painter.layout.tall
+            if index != cursor:  # a dot must not outshine its piece
+                painter.dot(canvas, index, dim(color, 0.6) if is_on_piece else color)
         return
     for index in marks.cells_of(state, state.picked):
         painter.cover(canvas, index, color)
@@ -91,7 +94,7 @@ def _draw_cursor(canvas: Canvas, painter: BoardPainter, elapsed: float) -> None:
             if state.board.cells[above] is None:
                 painter.cover(canvas, above, trail)
     if _cursor_is_lit(elapsed):
-        painter.cover(canvas, cursor, color)
+        painter.point_at(canvas, cursor, color)
     elif state.board.cells[cursor] is None:
         painter.cover(canvas, cursor, dim(color, 0.35))
 

@@ -1,6 +1,7 @@
 """Which pixels of its cell a piece lights, so that it reads as one piece at any size."""
 
 from functools import lru_cache
+from itertools import cycle
 from typing import NamedTuple
 
 from glowboard.devices.common import font
@@ -9,8 +10,8 @@ from glowboard.devices.common.pixels.layout import GLYPH_SIZE, Box, Panel, Pixel
 from glowboard.protocol.state import Piece
 
 MINOR_LEVEL = 0.55
-MAJOR_LEVEL = 0.62
-SHADE_LEVEL = 0.32
+SHADE_LEVEL = 0.68
+_TALLY = 5
 _FULL_COUNT = 8
 
 
@@ -30,27 +31,24 @@ class Shape(NamedTuple):
 
 @lru_cache(maxsize=2048)
 def shape_of(
-    panel: Panel, box: Box, piece: Piece, count: int | None, crowded: bool, has_minors: bool
+    panel: Panel, box: Box, piece: Piece, count: int | None, crowded: bool, is_light: bool
 ) -> Shape:
+    """`is_light` is true for every second cell, as on a chessboard, so neighbours can differ."""
     pixels, side = panel.pixels(box), min(box.width, box.height)
     if count is not None:
-        return _number(panel, box, count) or _pips(panel, box, count)
+        return _number(panel, box, count, is_light) or _pips(panel, box, count)
     glyphs = [glyph for glyph in piece.glyphs if scale_in(glyph, box.width, box.height)]
     if glyphs and side >= GLYPH_SIZE:
         return _figure(panel, box, max(glyphs, key=len))
     if crowded and side == 2:
-        return _crowded_shape(pixels, piece.minor, has_minors)
+        if piece.minor:  # the half nearer the middle, clear of a back row
+            pixels = pixels[2:] if 2 * box.top < panel.height else pixels[:2]
+        # With no room for a gap, a change of shade shows where the next piece begins.
+        return Shape(((pixels, SHADE_LEVEL if is_light else 1.0),))
     if crowded and side > 2:
         pixels = panel.pixels(box._replace(width=box.width - 1, height=box.height - 1))
     is_dimmed = piece.minor and max(bytes.fromhex((piece.rgb or "#ffffff")[1:])) > 127
     return Shape(((pixels, MINOR_LEVEL if is_dimmed else 1.0),))
-
-
-def _crowded_shape(pixels: Pixels, minor: bool, has_minors: bool) -> Shape:
-    """One bright pixel in 2×2, with little light between it and the next, can be counted."""
-    if minor:
-        return Shape(((pixels[:1], 1.0), (pixels[2:3], SHADE_LEVEL)))
-    return Shape(((pixels[:1], 1.0), (pixels[1:3], MAJOR_LEVEL if has_minors else SHADE_LEVEL)))
 
 
 def _figure(panel: Panel, box: Box, bitmap: Bitmap) -> Shape:
@@ -59,8 +57,15 @@ def _figure(panel: Panel, box: Box, bitmap: Bitmap) -> Shape:
     return Shape(((tuple([origin + offset for offset in offsets]), 1.0),), figure=True)
 
 
-def _number(panel: Panel, box: Box, count: int) -> Shape | None:
-    """The digits side by side, or else one above the other."""
+def _number(panel: Panel, box: Box, count: int, is_raised: bool) -> Shape | None:
+    """The digits side by side, or else one above the other.
+
+    In tall cells every second number stands higher, or a row of them would read as one.
+    """
+    if box.height > 2 * max(box.width, font.HEIGHT):
+        height = max(box.height // 2, len(str(count)) * (font.HEIGHT + 1) - 1)
+        height = min(height, box.height)
+        box = box._replace(top=box.top + (0 if is_raised else box.height - height), height=height)
     stacked = [row for digit in str(count) for row in (*font.bitmap(digit), "")]
     for bitmap in (font.bitmap(str(count)), tuple(stacked[:-1])):
         if scale_in(bitmap, box.width, box.height):
@@ -69,9 +74,11 @@ def _number(panel: Panel, box: Box, count: int) -> Shape | None:
 
 
 def _pips(panel: Panel, box: Box, count: int) -> Shape:
-    """A pixel for each, stacked from the bottom left. A lone pixel can only be brighter."""
+    """A pixel for each, from the bottom left, shaded in fives. A lone pixel gets brighter."""
     pixels = panel.pixels(box)
     if len(pixels) == 1:
         return Shape(((pixels, 0.3 + 0.7 * min(max(count, 0), _FULL_COUNT) / _FULL_COUNT),))
     stack = [pixel for x in range(box.width) for pixel in pixels[x :: box.width][::-1]]
-    return Shape(((tuple(stack[: max(count, 0)]), 1.0),), figure=True)
+    lit = tuple(stack[: max(count, 0)])
+    fives = [lit[start : start + _TALLY] for start in range(0, len(lit), _TALLY)]
+    return Shape(tuple(zip(fives, cycle((1.0, SHADE_LEVEL)))), figure=True)

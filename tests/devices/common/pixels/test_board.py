@@ -24,10 +24,10 @@ def test_eight_by_eight_fills_sixteen_by_sixteen_and_marks_the_legal_cells():
     assert [row[4:12] for row in rows[4:12]] == [
         "..  WW  ",
         "..  WW  ",
-        "  RrGgZ.",
-        "  r g ..",
-        "Z.GgRr  ",
-        "..g r   ",
+        "  RRGGZ.",
+        "  RRGG..",
+        "Z.GGRR  ",
+        "..GGRR  ",
         "  Z.  ..",
         "  ..  ..",
     ]
@@ -39,19 +39,27 @@ def test_the_edge_pulses_in_the_colour_of_the_mover_and_keeps_clear_of_pieces(ta
     film = grid.film(2)
     assert {picture.letter(0, 8) for picture in film} == {"g"}
     assert len({picture[0, 8] for picture in film}) > 10
-    assert [film[0].letter(0, y) for y in range(12, 16)] == ["g", ".", "R", "r"]
+    assert [film[0].letter(0, y) for y in range(12, 16)] == ["g", ".", "R", " "]
 
 
-def test_neighbouring_discs_each_have_one_bright_pixel_and_a_dark_one():
-    rows = shown("connect4", 16, *"22334").rows
-    assert [row[3:9] for row in rows[10:14]] == ["GgGg. ", "g g   ", "RrRrRr", "r r r "]
+def test_discs_that_touch_are_solid_and_differ_in_shade():
+    picture = shown("connect4", 16, *"22334")
+    assert [row[3:9] for row in picture.rows[10:14]] == ["GGGG. ", "GGGG  ", "RRRRRR", "RRRRRR"]
+    assert [picture[x, 12][0] for x in range(3, 9)] == [0.68, 0.68, 1, 1, 0.68, 0.68]
+
+
+def test_the_cursor_leaves_half_of_a_piece_and_no_scrap_of_edge_looks_like_one():
+    rows = shown("draughts").rows
+    assert [row[:4] for row in rows[10:12]] == ["RR..", "WW.."]
+    assert "r" not in rows[0] and rows[7][0] == rows[7][15] == "r"
 
 
 def test_white_pieces_are_not_the_colour_of_empty_squares():
     pytest.importorskip("chess")
     rows = shown("chess").rows
     assert set("".join(row[1:15] for row in rows[4:12])) == {"b", " "}
-    assert rows[12][2:6] == "WGWG" and rows[2][2:6] == "A A "
+    assert [row[4:8] for row in rows[:4]] == ["AAAA", "AAAA", "    ", "AAAA"]
+    assert [row[4:8] for row in rows[12:]] == ["WWWW", "G G ", "WWWW", "WWWW"]
 
 
 def test_counts_are_bars_or_digits_and_stores_grow_into_absent_cells():
@@ -64,7 +72,9 @@ def test_counts_are_bars_or_digits_and_stores_grow_into_absent_cells():
     ]
     assert picture.letter(14, 1) == "r"
     four = ["GgG", "GgG", "GGG", "ggG", "ggG"]
-    assert [row[5:8] for row in shown("kalah", 32).rows[6:11]] == four
+    rows = shown("kalah", 32).rows
+    assert [row[5:8] for row in rows[3:8]] == [row[9:12] for row in rows[10:15]] == four
+    assert [shown("kalah", 16, "b1", "b3", "c1")[8, y][0] for y in (9, 10)] == [0.68, 1]
 
 
 def test_thin_cells_are_lines_and_dots():
@@ -78,16 +88,22 @@ def test_thin_cells_are_lines_and_dots():
     ]
 
 
-def test_regions_have_dividers_and_the_legal_cells_stand_out():
+def test_regions_stand_apart_and_the_legal_cells_stand_out():
     rows = shown("ultimate", 16, "e5").rows
-    assert [row[3:14] for row in rows[5:11]] == [
-        "...w...w...",
-        "wwwwwwwwwww",
-        "...wWZZw...",
-        "...wZRZw...",
-        "...wZZZw...",
-        "wwwwwwwwwww",
+    assert [row[2:15] for row in rows[4:11]] == [
+        "...  ...  ...",
+        "             ",
+        "             ",
+        "...  WZZ  ...",
+        "...  ZRZ  ...",
+        "...  ZZZ  ...",
+        "             ",
     ]
+
+
+@pytest.mark.parametrize("side", [13, 32])
+def test_regions_have_dividers_where_there_is_less_room_or_more(side):
+    assert sum("w" * 11 in row for row in shown("ultimate", side, "e5").rows) == 2
 
 
 @pytest.mark.parametrize(

@@ -321,3 +321,10 @@ def test_the_border_drains_with_the_clock_and_is_full_for_the_next_player(table)
     assert lit == [60, 30, 15, 1]
     table.play("b2")
     assert repr(grid.at(1)).count("g") == 57
+
+
+def test_the_question_before_resigning_is_short(table):
+    table.send("new_match")
+    table.press("menu")
+    table.choose("resign")
+    assert has_spelt(grid_of(table).film(4, rate=5), "Resign?")

@@ -1,5 +1,6 @@
 """Between a game's own positions and moves, and the protocol's boards and move texts."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,7 +9,9 @@ from glowboard.games.game import AnyGame
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Board, SeatNumber
 
-__all__ = ["board_of", "find_move", "replay", "seat_of"]
+__all__ = ["board_of", "find_move", "replay", "seat_of", "split_moves"]
+
+_MOVE_NUMBER = re.compile(r"(?<!\S)\d+[.…]+")
 
 
 def board_of(game: AnyGame, position: Any, first: SeatNumber = 1) -> Board:
@@ -44,3 +47,16 @@ def replay(game: AnyGame, moves: Iterable[str]) -> Any:
     for text in moves:
         position = game.play(position, find_move(game, position, text))
     return position
+
+
+def split_moves(game: AnyGame, text: str) -> list[str]:
+    """Its words, without move numbers. Moves of one character need no spaces between them."""
+    words = text.replace(",", " ").split()
+    if words == [text]:
+        words = _MOVE_NUMBER.sub("", text).split()
+    if words != [text]:
+        return words
+    rules = checked(game)
+    first_moves = rules.move_text(rules.legal_moves(rules.start()))
+    is_a_run = all(len(each) == 1 for each in first_moves) and text[0] in first_moves
+    return list(text) if is_a_run else words

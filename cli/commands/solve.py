@@ -19,10 +19,10 @@ from glowboard.cli.game_flags import (
 )
 from glowboard.cli.progress import progress
 from glowboard.cli.settings import Settings, load_settings
+from glowboard.engine.table.game_adapter import set_up
 from glowboard.games import Budget
 from glowboard.games.game import AnyGame
-from glowboard.games.notation import replay
-from glowboard.games.opening import read_opening
+from glowboard.games.library import Library, options_of
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.messages import encode
 from glowboard.search import ALGORITHMS, Algorithm
@@ -91,7 +91,7 @@ def run(arguments: argparse.Namespace) -> int:
         game = chosen_game(arguments, library)
         solvers.check(library)
         solvers.try_out(game)  # loads the solver's code, which is no part of the time reported
-        job = _Job(game, arguments, ai, solvers)
+        job = _Job(library, game, arguments, ai, solvers)
         if arguments.batch:
             return job.print_batch()
         position = job.position_after(" ".join(arguments.moves))
@@ -106,17 +106,24 @@ def run(arguments: argparse.Namespace) -> int:
 
 class _Job:
     def __init__(
-        self, game: AnyGame, arguments: argparse.Namespace, ai: _SearchSettings, solvers: Solvers
+        self,
+        library: Library,
+        game: AnyGame,
+        arguments: argparse.Namespace,
+        ai: _SearchSettings,
+        solvers: Solvers,
     ) -> None:
         algorithm = arguments.algorithm or ai.algorithm
-        self._game = game
+        self._library, self._game = library, game
         self._arguments = arguments
         self._search = searcher(algorithm, solvers)
         self._seconds = arguments.seconds or _default_seconds(algorithm, arguments.depth)
         self._rng = Random(ai.seed if arguments.seed is None else arguments.seed)
 
     def position_after(self, moves: str) -> Any:
-        return replay(self._game, read_opening(self._game, moves.split()))
+        game, words = self._game, moves.split()
+        position, _ = set_up(self._library, game.id, options_of(game), 1, words, as_typed=True)
+        return position.ply.position
 
     def solve(self, position: Any) -> Solution:
         game, budget = self._game, self._budget()

@@ -1,5 +1,6 @@
 """The one place where the engine calls a game. Any call may raise `GameFault`."""
 
+from collections import deque
 from collections.abc import Iterable, Iterator, Mapping
 from operator import itemgetter
 from typing import Any, NamedTuple
@@ -9,8 +10,9 @@ from msgspec import Struct
 from glowboard.games.checked import CheckedGame, checked, seat_of
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library
-from glowboard.games.notation import find_move
+from glowboard.games.notation import find_move, split_moves
 from glowboard.protocol.cells import cell_indices
+from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import BACK, Board, Highlight, Options, Piece, Result, SeatNumber
 
 RECENT_MOVES = 6
@@ -131,15 +133,33 @@ class GamePosition(Struct, frozen=True):
 
 
 def set_up(
-    library: Library, game_id: str, options: Options, first: SeatNumber, moves: Iterable[str] = ()
+    library: Library,
+    game_id: str,
+    options: Options,
+    first: SeatNumber,
+    moves: Iterable[str] = (),
+    as_typed: bool = False,
 ) -> tuple[GamePosition, tuple[str, ...]]:
-    """The position after some moves, and those moves as the game spells them."""
+    """The position after some moves, and those moves as the game spells them.
+
+    `as_typed`, a text may hold several, such as `1. e4 c5` or `4435`. It is taken apart only if
+    it is no move as it stands, so no game's own spelling is misread.
+    """
     rules = checked(library.create(game_id, options))
     with rules.call:
         ply, spelled = Ply(rules.start()), []
-    for text in moves:
+    unread = deque(moves)
+    while unread:
+        text = unread.popleft()
         with rules.call:
-            move = find_move(rules.game, ply.position, text)
+            try:
+                move = find_move(rules.game, ply.position, text)
+            except Refusal as refusal:
+                may_be_several = as_typed and refusal.code == "illegal_move" and text.strip()
+                if not may_be_several or (parts := split_moves(rules.game, text)) == [text]:
+                    raise
+                unread.extendleft(reversed(parts))
+                continue
             spelled += rules.move_text([move])
             ply = _extend(rules, ply, rules.to_move(ply.position), move, spelled[-1])
     with rules.call:

@@ -13,7 +13,6 @@ from glowboard.engine.table.phases import start_match
 from glowboard.engine.table.rights import require_new_match
 from glowboard.engine.table.table import Step, Table
 from glowboard.games.library import options_of
-from glowboard.games.opening import read_opening
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import NewMatch, NewPlayer
 from glowboard.protocol.state import SeatNumber, other_seat
@@ -31,13 +30,8 @@ def new_match(table: Table, request: NewMatch, sender: str, context: Context) ->
     if options is None:
         options = settings.options if game == settings.game else {}
     first = request.first or settings.first
-    try:
-        position, moves = set_up(context.library, game, options, first, request.moves or ())
-    except Refusal as refusal:
-        if refusal.code != "illegal_move":
-            raise
-        opening = read_opening(context.library.create(game, options), request.moves or ())
-        position, moves = set_up(context.library, game, options, first, opening)
+    opening = request.moves or ()
+    position, moves = set_up(context.library, game, options, first, opening, as_typed=True)
     if position.result:
         raise Refusal("illegal_move", "the opening ends the game")
     match = TableMatch(

@@ -1,7 +1,10 @@
 import pytest
 
-from glowboard.games.opening import read_opening
+from glowboard.engine.table.game_adapter import set_up
+from glowboard.games.faults import GameFault
+from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal
+from tests.support.broken_games import broken, raises
 from tests.support.reference import LIBRARY
 
 
@@ -17,7 +20,7 @@ from tests.support.reference import LIBRARY
     ],
 )
 def test_an_opening_is_read_as_people_write_it(game, texts, moves):
-    assert read_opening(LIBRARY.create(game, {}), texts) == moves.split()
+    assert set_up(LIBRARY, game, {}, 1, texts, as_typed=True)[1] == tuple(moves.split())
 
 
 @pytest.mark.parametrize(
@@ -26,7 +29,17 @@ def test_an_opening_is_read_as_people_write_it(game, texts, moves):
 )
 def test_a_bad_move_is_named(options, text, named):
     with pytest.raises(Refusal, match=named):
-        read_opening(LIBRARY.create("connect4", options), [text])
+        set_up(LIBRARY, "connect4", options, 1, [text], as_typed=True)
+
+
+def test_stored_moves_are_never_taken_apart():
+    with pytest.raises(Refusal, match="'44'"):
+        set_up(LIBRARY, "connect4", {}, 1, ["44"])
+
+
+def test_a_game_that_fails_within_a_run_of_moves_is_named():
+    with pytest.raises(GameFault, match="in play, "):
+        set_up(Library(games=[broken(play=raises)]), "sample", {}, 1, ["a1 b1"], as_typed=True)
 
 
 def test_a_new_match_takes_a_run_of_moves(table):

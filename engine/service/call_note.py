@@ -1,7 +1,8 @@
 """A file that names the game being called, so that the next engine knows what ended this one.
 
-Its first line is the call, or is empty. If the process crashes or a timer ends it, Python's
-`faulthandler` adds the stacks further down. It is never synced: it need not survive a power cut.
+Its first line is the call and the version of the game's file, or is empty. If the process crashes
+or a timer ends it, Python's `faulthandler` adds the stacks further down. It is never synced: it
+need not survive a power cut.
 """
 
 import faulthandler
@@ -14,6 +15,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
+import msgspec
+
+from glowboard.engine.service.disabled_games import Stamp
 from glowboard.games.faults import Call, Frame, games_own
 
 FILE_NAME = "game-call.txt"
@@ -28,11 +32,12 @@ class Death(NamedTuple):
     call: Call
     crash: str | None
     frames: list[Frame]
+    stamp: Stamp
 
 
 @lru_cache(maxsize=64)
-def _line(call: Call | None) -> bytes:
-    return f"{json.dumps(call) if call else ''}\n".encode()
+def _line(call: Call | None, stamp: Stamp) -> bytes:
+    return f"{json.dumps([call, stamp]) if call else ''}\n".encode()
 
 
 class CallNote:
@@ -42,12 +47,12 @@ class CallNote:
         self._path = folder / FILE_NAME
         self._descriptor: int | None = None
 
-    def write(self, call: Call | None) -> None:
+    def write(self, call: Call | None, stamp: Stamp = None) -> None:
         with suppress(OSError):
             if self._descriptor is None and call:
                 self._descriptor = self._open()
             if self._descriptor is not None:
-                os.pwrite(self._descriptor, _line(call), 0)
+                os.pwrite(self._descriptor, _line(call, stamp), 0)
 
     def close(self) -> None:
         if self._descriptor is not None:
@@ -63,8 +68,8 @@ class CallNote:
         try:
             text = self._path.read_text("ascii", "replace")
             self._path.unlink()
-            call = Call(*json.loads(text.partition("\n")[0]))
-        except (OSError, ValueError, TypeError):
+            call, stamp = msgspec.convert(json.loads(text.partition("\n")[0]), tuple[Call, Stamp])
+        except (OSError, ValueError, msgspec.MsgspecError):
             return None
         stacks = [
             [Frame(file, int(line), name) for file, line, name in reversed(_FRAME.findall(thread))]
@@ -72,7 +77,7 @@ class CallNote:
         ]
         frames = next(filter(games_own, stacks), None) or max(stacks, key=len)
         crash = _CRASH.search(text)
-        return Death(call, crash[1] if crash else None, frames)
+        return Death(call, crash[1] if crash else None, frames, stamp)
 
     def _open(self) -> int:
         descriptor = os.open(self._path, os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600)

@@ -42,11 +42,19 @@ class DisabledGames:
             if seconds <= entry.seconds and entry.files == _stamps(entry.files)
         }
         self.faults = faults_of(self.entries)
+        self._as_loaded: dict[str, Stamp] = {}
+
+    def stamp_as_loaded(self, file: str) -> Stamp:
+        """First asked as the file loads. A fault is that version's, though it is mended later."""
+        if file not in self._as_loaded:
+            self._as_loaded[file] = _stamp(Path(file)) if file else None
+        return self._as_loaded[file]
 
     def add(
         self, name: str, fault: str, files: Iterable[str], at_load: bool, is_suspect: bool = False
     ) -> None:
-        self.update({name: Entry(fault, _stamps(files), self.seconds, at_load, is_suspect)})
+        stamps = {file: self.stamp_as_loaded(file) for file in files if file}
+        self.update({name: Entry(fault, stamps, self.seconds, at_load, is_suspect)})
 
     def update(self, entries: Mapping[str, Entry]) -> None:
         self.entries.update(entries)

@@ -143,7 +143,9 @@ class Watchdog(Watcher):
         self._disabled.remove(suspects - {death.call.name} if death else suspects)
         if death is None or death.call.name in self._disabled.faults:
             return
-        call, crash, frames = death
+        call, crash, frames, stamp = death
+        if stamp != self._disabled.stamp_as_loaded(call.file or ""):
+            return  # It has been mended since.
         if crash or frames:
             self._disable(call, f"it crashed: {crash}" if crash else self._too_long(call), frames)
         elif is_certain or call.name in suspects:
@@ -156,7 +158,7 @@ class Watchdog(Watcher):
         if fault := self._disabled.faults.get(call.name):
             raise GameFault(call.name, fault)
         thread = threading.current_thread()
-        self._note.write(call)
+        self._write_note(call)
         with self._lock:
             self._running[thread] = _Running(call, thread, Meter(thread))
             self._set_timers()
@@ -168,7 +170,7 @@ class Watchdog(Watcher):
             self._set_timers()
         if running and running.was_traced:
             sys.settrace(None)
-        self._note.write(other.call if other else None)
+        self._write_note(other.call if other else None)
         if running is None:
             return
         if running.verdict:
@@ -179,6 +181,9 @@ class Watchdog(Watcher):
             # One quick call among slow ones must not wipe the slate, so it repays little.
             repaid = self._overrun.get(call.name, 0) - FREE_SECONDS / 5
             self._overrun[call.name] = max(overrun, repaid, 0)
+
+    def _write_note(self, call: Call | None) -> None:
+        self._note.write(call, self._disabled.stamp_as_loaded(call.file or "") if call else None)
 
     def _watch(self) -> None:
         passes, stall, stop = 0, Meter(self._main), Meter(self._main)

@@ -1,5 +1,6 @@
 """Games that hang or end the process, in real processes."""
 
+import json
 import os
 import signal
 import subprocess
@@ -139,7 +140,7 @@ with w.Watchdog(w.DisabledGames(pathlib.Path({str(tmp_path)!r})), True, lambda: 
 def test_a_kill_within_a_call_disables_the_game_only_the_second_time_in_a_row(tmp_path):
     def start(killed):
         if killed:
-            (tmp_path / "game-call.txt").write_text('["sample", ""]\n')
+            (tmp_path / "game-call.txt").write_text('[["sample", ""], null]\n')
         disabled = DisabledGames(tmp_path)
         watchdog.Watchdog(disabled, True).blame_last_death()
         return list(disabled.faults)
@@ -155,6 +156,19 @@ def test_a_game_stays_disabled_until_its_file_changes_or_it_gets_more_time(tmp_p
     assert DisabledGames(tmp_path, 2).faults == {}
     file.write_text("mended")
     assert DisabledGames(tmp_path, 1).faults == {}
+
+
+def test_a_game_that_is_mended_while_its_old_code_runs_is_back_at_the_next_start(tmp_path):
+    file = tmp_path / "mine.py"
+    file.write_text("")
+    old = DisabledGames(tmp_path)
+    note = json.dumps([Call("mine", str(file)), old.stamp_as_loaded(str(file))])
+    (tmp_path / "game-call.txt").write_text(note)
+    file.write_text("mended")
+    new = DisabledGames(tmp_path)
+    watchdog.Watchdog(new, True).blame_last_death(is_certain=True)
+    old.add("mine", "it hung", [str(file)], at_load=False)
+    assert (list(old.faults), new.faults, DisabledGames(tmp_path).faults) == (["mine"], {}, {})
 
 
 def start_late_game(stack, fail):

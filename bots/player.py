@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from math import inf
 
 from glowboard.bots.process import BotProcess
-from glowboard.bots.runner import Chosen, Mistake, Question
+from glowboard.bots.runner import Chosen, Mistake, Question, illegal
 from glowboard.protocol.state import State
 
 PAUSE_SECONDS = 0.6
@@ -76,7 +76,7 @@ class Player:
             seconds = seconds_for_move(state)
             self.process.ask(Question(state.game, state.options, state.moves, seconds))
         if turn.asked_at is not None and turn.answer is None:
-            turn.answer = self.process.answer()
+            turn.answer = self._checked(self.process.answer(), state)
             self.longest_seconds = max(self.longest_seconds or 0, now - turn.asked_at)
         if turn.answer is None or now < turn.send_at:
             return None
@@ -87,3 +87,10 @@ class Player:
         turn, self._turn = self._turn, None
         if turn and turn.asked_at is not None and turn.answer is None:
             self.stopped_at = self.process.interrupt()
+
+    def _checked(self, answer: Chosen | Mistake | None, state: State) -> Chosen | Mistake | None:
+        """A bot can change its own copy of the rules. It then gets a fresh one."""
+        if isinstance(answer, Chosen) and answer.move not in state.legal:
+            self.process.close()
+            return Mistake(illegal(answer.move))
+        return answer

@@ -3,7 +3,6 @@
 import os
 import signal
 import subprocess
-import sys
 import threading
 from collections.abc import Callable
 from contextlib import suppress
@@ -12,14 +11,15 @@ from queue import Empty, SimpleQueue
 import msgspec
 
 from glowboard.bots.runner import Chosen, Loaded, Mistake, Question, Report, Setup
+from glowboard.games.child_process import ChildProcess
 from glowboard.protocol.broker import PASSWORD_VARIABLE
 from glowboard.protocol.messages import encode
 
 LOAD_SECONDS = 20
 INTERRUPT_SECONDS = 0.2
 _MAX_REPORT_BYTES = 64 * 1024
-# -P keeps the working folder off the import path. -B leaves no __pycache__ among people's bots.
-_RUNNER = (sys.executable, "-P", "-B", "-u", "-m", "glowboard.bots.runner")
+# -B leaves no __pycache__ among people's bots.
+_RUNNER = ("-B", "-m", "glowboard.bots.runner")
 
 _decode_report = msgspec.json.Decoder(Report).decode
 
@@ -60,7 +60,7 @@ class BotProcess:
     def ask(self, question: Question) -> None:
         """Call only when it is prepared, and has answered or been interrupted."""
         if self._child:
-            self._child.send(question)
+            self._child.send_line(question)
 
     def answer(self) -> Chosen | Mistake | None:
         report = self._child.receive() if self._child else self.load_fault
@@ -72,7 +72,7 @@ class BotProcess:
         """Stop its thinking, by force if need be. Returns the line that it was at, if known."""
         if self._child is None:
             return ""
-        self._child.signal(signal.SIGINT)
+        self._child.process.send_signal(signal.SIGINT)
         report = self._child.receive(INTERRUPT_SECONDS)
         if report is None or (isinstance(report, Mistake) and report.fatal):
             self.close()
@@ -88,33 +88,18 @@ class BotProcess:
         self._child = self._load_by = None
 
 
-class _Child:
+class _Child(ChildProcess):
     def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
-        (questions, sending), (receiving, reports) = os.pipe(), os.pipe()
-        lifeline, self._lifeline = os.pipe()
-        its_ends = questions, reports, lifeline
         output = None if setup.may_print else subprocess.DEVNULL
         secrets = (PASSWORD_VARIABLE, "GLOWBOARD_BROKER")
-        self._process = subprocess.Popen(
-            [*_RUNNER, *map(str, its_ends)],
-            env={name: value for name, value in os.environ.items() if name not in secrets},
-            pass_fds=its_ends,
-            stdin=subprocess.DEVNULL,
-            stdout=output,
-            stderr=output,
-            start_new_session=True,
-        )
-        for descriptor in its_ends:
-            os.close(descriptor)
-        self._questions = os.fdopen(sending, "wb")
+        env = {name: value for name, value in os.environ.items() if name not in secrets}
+        super().__init__(_RUNNER, env=env, stdout=output, stderr=output)
         self._reports: SimpleQueue[Report] = SimpleQueue()
-        threading.Thread(target=self._read, args=[receiving, wake], daemon=True).start()
-        self.send(setup)
+        threading.Thread(target=self._read, args=[wake], daemon=True).start()
+        self.send_line(setup)
 
-    def send(self, message: Setup | Question) -> None:
-        with suppress(BrokenPipeError):  # `_read` reports its death
-            self._questions.write(encode(message) + b"\n")
-            self._questions.flush()
+    def send_line(self, message: Setup | Question) -> None:
+        self.send(encode(message) + b"\n")
 
     def receive(self, seconds: float = 0) -> Report | None:
         try:
@@ -122,20 +107,8 @@ class _Child:
         except Empty:
             return None
 
-    def signal(self, number: int) -> None:
-        self._process.send_signal(number)
-
-    def kill(self) -> None:
-        """Also whatever the bot has started."""
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.wait()
-        os.close(self._lifeline)
-        with suppress(BrokenPipeError):
-            self._questions.close()
-
-    def _read(self, descriptor: int, wake: Callable[[], None]) -> None:
-        with os.fdopen(descriptor, "rb") as lines, suppress(msgspec.MsgspecError, UnicodeError):
+    def _read(self, wake: Callable[[], None]) -> None:
+        with self.reports as lines, suppress(msgspec.MsgspecError, UnicodeError):
             while line := lines.readline(_MAX_REPORT_BYTES):
                 self._reports.put(_decode_report(line))
                 wake()
@@ -144,7 +117,7 @@ class _Child:
 
     def _cause_of_death(self) -> str:
         try:
-            status = self._process.wait(1)
+            status = self.process.wait(1)
         except subprocess.TimeoutExpired:
             return "it broke its pipe"
         return signal.strsignal(-status) or "a signal" if status < 0 else f"exit status {status}"

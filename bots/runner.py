@@ -1,19 +1,15 @@
 """The process in which a bot chooses its moves. It may hang or die, and be killed.
 
-Its arguments are three file descriptors. A `Setup` and then `Question`s come in on the first, and
-reports go out on the second, each a line of JSON. The third closes when the parent dies.
+A `Setup` and then `Question`s come in, and reports go out, each a line of JSON.
 """
 
 import codecs
-import fcntl
 import inspect
 import io
-import os
 import reprlib
 import resource
 import signal
 import sys
-import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
@@ -27,6 +23,7 @@ import msgspec
 from msgspec import Struct
 
 from glowboard.games import Budget
+from glowboard.games.child_process import connect_to_parent
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library
 from glowboard.games.notation import find_move
@@ -84,6 +81,10 @@ class Mistake(Struct, frozen=True, tag=True):
 Report = Loaded | Chosen | Mistake
 
 
+def illegal(choice: object) -> str:
+    return f"chose {reprlib.repr(choice)}, which is not a legal move"
+
+
 class _BrokenRule(BaseException):
     """Not an `Exception`, so that a bot's own `except` lets it through."""
 
@@ -138,7 +139,9 @@ class Runner:
         if isinstance(choice, str):
             with suppress(Refusal):
                 return Chosen(game.move_text(find_move(game, position, choice)))
-        raise _BrokenRule(f"chose {reprlib.repr(choice)}, which is not a legal move")
+        if choice is None:
+            raise _BrokenRule("returned no move: is a `return` missing?")
+        raise _BrokenRule(illegal(choice))
 
     def _load_file(self, path: Path) -> Choose:
         # Last, so that a bot can import its own modules but one called random.py hides nothing.
@@ -235,30 +238,17 @@ def _interruptible() -> Iterator[None]:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
-def _end_with_parent(lifeline: int) -> None:
-    """End this process group, with whatever the bot has started, when the pipe closes."""
-    if sys.platform == "linux":
-        # The kernel sends SIGIO, which ends even a bot that is stuck in compiled code.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
+def main(*descriptors: int) -> None:
+    incoming, outgoing = connect_to_parent(*descriptors)
 
-    def wait() -> None:
-        os.read(lifeline, 1)
-        os.killpg(os.getpid(), signal.SIGKILL)
+    def send(report: Report) -> None:
+        outgoing.write(encode(report) + b"\n")
+        outgoing.flush()
 
-    threading.Thread(target=wait, daemon=True).start()
-
-
-def main(questions: int, reports: int, lifeline: int) -> None:
-    for descriptor in (questions, reports, lifeline):
-        os.set_inheritable(descriptor, False)
-    _end_with_parent(lifeline)
-    with os.fdopen(questions, "rb") as incoming, os.fdopen(reports, "wb", 0) as outgoing:
-        runner = Runner(msgspec.json.decode(incoming.readline(), type=Setup))
-        outgoing.write(encode(runner.attempt(runner.load)) + b"\n")
-        for line in incoming:
-            question = msgspec.json.decode(line, type=Question)
-            outgoing.write(encode(runner.attempt(runner.answer, question)) + b"\n")
+    runner = Runner(msgspec.json.decode(incoming.readline(), type=Setup))
+    send(runner.attempt(runner.load))
+    for line in incoming:
+        send(runner.attempt(runner.answer, msgspec.json.decode(line, type=Question)))
 
 
 if __name__ == "__main__":

@@ -11,7 +11,10 @@ BOT, OTHER = ({"kind": "computer", "device": device} for device in ("ant", "bee"
 class ScriptedProcess:
     def __init__(self, answer):
         self.asked, self.answer = [], lambda: answer
-        self.ask = self.asked.append
+        self.ask, self.is_closed = self.asked.append, False
+
+    def close(self):
+        self.is_closed = True
 
     def prepare(self, _now):
         return True
@@ -53,3 +56,10 @@ def test_a_bot_that_is_still_thinking_when_its_turn_ends_is_interrupted(table):
     player.step(table.send("new_match", players=[BOT, OTHER], clock={"move_seconds": 1}), now=0)
     assert player.step(table.advance(2), now=2) is None
     assert player.stopped_at == "ant.py, line 3"
+
+
+def test_a_bot_that_has_changed_its_rules_forfeits_and_is_started_afresh(table):
+    player = Player(ScriptedProcess(Chosen("b2")), "ant")
+    state = table.send("new_match", players=[BOT, OTHER], moves=["a1", "b2"], pace_seconds=0)
+    assert player.step(state, now=0).what == "chose 'b2', which is not a legal move"
+    assert player.process.is_closed

@@ -73,7 +73,7 @@ def test_a_bot_returns_a_move_or_its_text(bot):
     ("line", "words"),
     [
         (11, "chose 'b2', which is not a legal move (random.py, line 8)"),
-        (12, "chose None, which is not a legal move (random.py, line 8)"),
+        (12, "returned no move: is a `return` missing? (random.py, line 8)"),
         (13, "raised ZeroDivisionError: division by zero (random.py, line 13)"),
         (14, "called exit (random.py, line 14)"),
         (15, "printed, which a tournament does not allow (random.py, line 15)"),

@@ -22,7 +22,7 @@ from glowboard.devices import Session, View
 from glowboard.protocol.broker import ANSWER_SECONDS
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import UserError
-from glowboard.protocol.inputs import Move, NewMatch, NewPlayer, Pick, Press, Resign
+from glowboard.protocol.inputs import AnyInput, Move, NewMatch, NewPlayer, Pick, Press, Resign
 from glowboard.protocol.messages import Reply, decode
 from glowboard.protocol.roster import Roster
 from glowboard.protocol.state import SeatNumber, State, TimeControl
@@ -33,6 +33,7 @@ RESULT_SECONDS = 3.0
 OUTAGE_SECONDS = 30.0
 _POLL_SECONDS = 0.1
 _RESEND_SECONDS = 1.0
+_MOST_REPEATS = 8
 # What was refused is either out of date, or will be sent again.
 _PASSING_ERRORS = ("stale_turn", "wrong_phase", "rate_limited")
 # The menu's Stop and then its Yes, by their ids.
@@ -46,6 +47,7 @@ class _Game:
     pairing: Pairing
     asked_turn: int | None = None
     ask_at: float = 0.0
+    repeats: int = 0
     has_begun: bool = False
 
 
@@ -71,6 +73,7 @@ class Organizer:
                 self._senders[name] = f"{session.id}/bot{number}"
                 self._players[name] = Player(BotProcess(own, session.wake), self._senders[name])
         self._games: dict[str, _Game] = {}
+        self._outbox: deque[tuple[AnyInput, str]] = deque()
         self._cores = os.cpu_count() or 1
         self._has_room = True  # whether a game has ended since the tables were last filled
         self._free_at = 0.0
@@ -90,18 +93,22 @@ class Organizer:
         try:
             self._await_tables(on_step)
             self._announce_standings()
-            served_at = now = time.monotonic()
+            served_at = checked_at = now = time.monotonic()
             while self._tournament.left or self._games or now < self._free_at:
                 due = min([player.due for player in self._players.values()], default=inf)
                 if not self._session.wait(max(0, min(_POLL_SECONDS, due - now))):
                     return
                 now = time.monotonic()
                 self._step(now)
+                if now < checked_at + _POLL_SECONDS:
+                    continue
+                checked_at = now
                 on_step()
                 if self._is_served():
                     served_at = now
                 elif now > served_at + OUTAGE_SECONDS:
                     raise self._no_engine()
+            on_step()
         finally:
             self._abandon_games()
             for player in self._players.values():
@@ -151,6 +158,11 @@ class Organizer:
                 self._play(table, game, view.state, now)
             elif view.live and not self._views:
                 self._begin(table, game, view.live, now)
+        # Sent together, they wake the broker once and share the engine's commit.
+        if self._outbox:
+            with self._session.link.batch():
+                while self._outbox:
+                    self._session.send(*self._outbox.popleft())
 
     def _take_next(self) -> Pairing | None:
         # Such a bot would use a quarter of its time at most, even with every table on one core.
@@ -181,6 +193,9 @@ class Organizer:
         loaded = [player.process.prepare(now) for _, player in self._local_players(game)]
         if not all(loaded) or (now < game.ask_at and game.asked_turn == state.turn):
             return
+        game.repeats = game.repeats + 1 if game.asked_turn == state.turn else 0
+        if self._shared and game.repeats > _MOST_REPEATS:
+            raise self._not_heard(table)
         game.asked_turn, game.ask_at = state.turn, now + _RESEND_SECONDS
         rules = self._tournament.rules
         # At any other level, the engine would add that level to the name.
@@ -199,7 +214,7 @@ class Organizer:
             pace_seconds=WATCHED_PAUSE_SECONDS if self._watched else 0,
             turn=state.turn,
         )
-        self._session.send(request, table)
+        self._outbox.append((request, table))
 
     def _follow(self, table: str, game: _Game, state: State, now: float) -> None:
         if not self._is_of(game, state):
@@ -227,9 +242,9 @@ class Organizer:
             name, answer = game.pairing[seat - 1], player.step(state, now)
             if isinstance(answer, Chosen):
                 move = Move(answer.move, turn=state.turn, guest=self._guests[name])
-                self._session.send(move, table)
+                self._outbox.append((move, table))
             elif isinstance(answer, Mistake):
-                self._session.send(Resign(seat, answer.words(name), turn=state.turn), table)
+                self._outbox.append((Resign(seat, answer.words(name), turn=state.turn), table))
 
     def _abandon_games(self) -> None:
         """Left alone, a game would be lost on time by whoever was to move."""
@@ -282,6 +297,13 @@ class Organizer:
         session = self._session
         where = f"the table '{session.table}' at {session.link.address}"
         return UserError(f"no engine serves {where}. Start one with 'glowboard play'")
+
+    def _not_heard(self, table: str) -> UserError:
+        device = self._session.id
+        return UserError(
+            f"the table '{table}' does not hear '{device}'. On Mosquitto it needs a login of its "
+            f"own: glowboard mosquitto add {device} --role gateway"
+        )
 
     def _not_online(self, name: str) -> UserError:
         others = ", ".join(self._bots_online().values()) or "none"

@@ -21,7 +21,8 @@ def progress(describe: Callable[[], str]) -> Iterator[None]:
     def show() -> None:
         while not done.wait(REFRESH_SECONDS):
             line = f"{describe()}, {time.monotonic() - began:.0f} s (Ctrl+C stops)"
-            print(_CLEAR_LINE + line, end="", file=sys.stderr, flush=True)
+            # The cursor goes back, so that a line of the log replaces this one.
+            print(_CLEAR_LINE + line, end="\r", file=sys.stderr, flush=True)
         print(_CLEAR_LINE, end="", file=sys.stderr, flush=True)
 
     thread = threading.Thread(target=show, daemon=True)

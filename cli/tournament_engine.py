@@ -36,9 +36,10 @@ class _ProblemsOnly(Reporter):
 
 
 def free_broker() -> BrokerSettings:
-    """Loopback loses nothing, so deliveries need no acknowledgement."""
+    """Loopback loses nothing, so no message needs an acknowledgement."""
     with socket.create_server((LOOPBACK, 0)) as any_port:
-        return BrokerSettings(url=f"mqtt://{LOOPBACK}:{any_port.getsockname()[1]}", subscribe_qos=0)
+        url = f"mqtt://{LOOPBACK}:{any_port.getsockname()[1]}"
+    return BrokerSettings(url=url, subscribe_qos=0, publish_qos=0)
 
 
 @contextmanager
@@ -95,6 +96,7 @@ def _settings_text(game_files: Sequence[Path], tables: Sequence[str]) -> str:
     return (
         f"game_files = {files}\n"
         "broker.subscribe_qos = 0\n"
+        "broker.publish_qos = 0\n"
         f"engine.sender_inputs_per_second = {_NO_LIMIT}\n"
         f"engine.device_inputs_per_second = {_NO_LIMIT}\n"
     ) + "".join(f"[tables.{table}]\n" for table in tables)

@@ -63,6 +63,7 @@ class BrokerSettings(Struct, frozen=True, kw_only=True):
     password_file: Path | None = None
     ca_file: Path | None = None
     subscribe_qos: Literal[0, 1] = 1
+    publish_qos: Literal[0, 1] = 1
     timeout_seconds: Annotated[float, Meta(ge=0.5, le=60)] = ANSWER_SECONDS
 
     def __post_init__(self) -> None:

@@ -45,7 +45,7 @@ class Link:
         self._addresses = cycle(addresses)
         self._tls = _tls_context(settings) if any(each.tls for each in addresses) else None
         self._timeout = settings.timeout_seconds
-        self._qos = settings.subscribe_qos
+        self._qos, self._highest_qos = settings.subscribe_qos, settings.publish_qos
         # A broker disconnects a client when another uses its id, so the id must be unguessable.
         self._client_id = f"{client_id}-{secrets.token_hex(6)}"
         self._filters = dict.fromkeys(filters)
@@ -72,7 +72,7 @@ class Link:
         with self._lock:
             if not (self.connected and self._connection):
                 return False
-            self._connection.publish(topic, payload, qos, retain)
+            self._connection.publish(topic, payload, min(qos, self._highest_qos), retain)
             if not self._batching:
                 self._flush()
             return True

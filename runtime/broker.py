@@ -4,8 +4,10 @@ These overrides reach into amqtt's private methods, so its version is pinned and
 """
 
 import asyncio
+import gc
 import logging
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from amqtt.adapters import StreamReaderAdapter, StreamWriterAdapter
@@ -116,6 +118,22 @@ class EmbeddedBroker(Broker):
             hang_up()
             await ended.wait()
 
+    async def _broadcast_message(
+        self, session: Any, topic: Any, data: Any, force_qos: int | None = None
+    ) -> None:
+        """amqtt would also queue and log a message that nobody hears, as most events are."""
+        if any(self._matches(topic, each) for each in self._subscriptions):
+            await super()._broadcast_message(session, topic, data, force_qos)
+
+    async def _broadcast_loop(self) -> None:
+        """amqtt spends a task and a wait on each message, for a shutdown that we never use."""
+        deliveries = self._tasks_queue
+        while True:
+            while deliveries and deliveries[0].done():
+                deliveries.popleft()
+            with suppress(Exception):
+                await self._run_broadcast(deliveries)
+
     async def _publish_retained_messages_for_subscription(
         self, subscription: tuple[str, int], session: Any
     ) -> None:
@@ -130,5 +148,6 @@ async def serve(port: int, on_ready: Callable[[], None]) -> None:
     for name in ("amqtt", "transitions", "asyncio"):
         logging.getLogger(name).setLevel(logging.CRITICAL)
     await EmbeddedBroker(port).start()
+    gc.freeze()
     on_ready()
     await asyncio.Event().wait()

@@ -181,7 +181,7 @@ def _print_forfeits(tournament: Tournament, show: Callable[[str], None]) -> None
     for reason, count in reasons.most_common(_MAX_REASONS_SHOWN):
         show(f"{count:4} × {plain(reason or '')}")
     if len(reasons) > _MAX_REASONS_SHOWN:
-        show("The rest are in 'glowboard history'.")
+        show("The rest are in 'glowboard history --json'.")
 
 
 def _tell(line: str) -> None:

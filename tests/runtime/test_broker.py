@@ -95,3 +95,11 @@ def test_a_client_that_stops_reading_is_dropped(embedded):
 def test_it_listens_on_loopback_only(embedded):
     sockets = psutil.Process(embedded.broker.pid).net_connections()
     assert [each.laddr.ip for each in sockets if each.status == "LISTEN"] == ["127.0.0.1"]
+
+
+def test_a_retained_message_that_nobody_hears_yet_is_kept(embedded):
+    deaf = embedded.client(filters=["glowboard/other"])
+    deaf.publish("unheard", "kept", retain=True)
+    deaf.publish("other", "done")
+    deaf.wait_on("other")
+    assert embedded.client().wait_on("unheard") == b"kept"

@@ -106,10 +106,16 @@ def _list(games: Sequence[StoredGame]) -> Table:
     number, ended = Column("#", justify="right", no_wrap=True), Column("Ended", no_wrap=True)
     table = Table(number, ended, *columns, box=None, pad_edge=False)
     for each in games:
-        game = f"{each.game} ({each.tournament})" if each.tournament else each.game
-        words = _local(each.finished_at), game, " v ".join(each.names)
+        words = _local(each.finished_at), _game_or_tournament(each), " v ".join(each.names)
         table.add_row(str(each.number), *map(plain, (*words, _verdict(each.result, each.names))))
     return table
+
+
+def _game_or_tournament(stored: StoredGame) -> str:
+    """A label that `glowboard tournament` made up names the game already."""
+    if stored.tournament and not stored.tournament.startswith(f"{stored.game}-"):
+        return f"{stored.game} ({stored.tournament})"
+    return stored.tournament or stored.game
 
 
 def _local(moment: str) -> str:

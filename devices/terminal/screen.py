@@ -149,7 +149,9 @@ def _players(state: State, clocks: tuple[str, str]) -> list[Text]:
         color = marks.side_rgb(state, player.seat) or f"bright_{player.color}"
         piece = state.pieces.get(player.piece or "")
         symbol = piece.symbol[:1] if piece and piece.symbol != player.side else None
-        level = None if (player.level or "") in player.name else player.level
+        # A bot has no levels, and its seat says `best`.
+        is_told = player.level == "best" or (player.level or "") in player.name
+        level = None if is_told else player.level
         unit = "pt" if player.points == 1 else "pts"
         absence = "away" if player.away else "idle" if player.idle else None
         return Text.assemble(

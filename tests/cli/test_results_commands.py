@@ -130,3 +130,10 @@ def test_a_running_table_follows_a_rename_and_a_forget_and_can_be_backed_up(stac
     restored.mkdir()
     shutil.copyfile(stack.folder / "copy", restored / FILE_NAME)
     assert {row.name for row in history.stats(restored)} == set(totals)
+
+
+def test_a_tournaments_game_takes_one_line_of_the_history(run, data):
+    store_games(data, [("Ada", "Bo", 1)], tournament="tictactoe-aebdd4-1")
+    store_games(data, [("Ada", "Bo", 1)], tournament="spring")
+    named, made_up = run("history", "--limit", 2).splitlines()[1:3]
+    assert "tictactoe (spring)" in named and "  tictactoe-aebdd4-1  Ada v Bo" in made_up

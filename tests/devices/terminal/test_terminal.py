@@ -145,3 +145,8 @@ def test_it_says_what_is_missing_and_recovers_in_any_order(bare_stack):
         terminal.wait_text("Ada to move")
         terminal.type(ENTER)
         terminal.wait_text("it is Ada's turn")
+
+
+def test_a_bot_is_shown_with_no_level(table):
+    players = [{"kind": "computer", "device": "ant", "level": "best"}, {}]
+    assert "best" not in text_of(table.send("new_match", players=players))

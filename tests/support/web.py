@@ -179,6 +179,9 @@ class Crowd:
         assert not self._faults
 
     def open(self, url, screen=PHONE, **options):
+        if screen.get("is_mobile"):
+            # With no GPU, the board's pulse takes more CPU than all the rest of a test.
+            options.setdefault("reduced_motion", "reduce")
         self._contexts.append(self._browser.new_context(**screen, **options))
         return Visitor(self._contexts[-1], url, self._faults)
 

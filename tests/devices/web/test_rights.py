@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.support.web import LAPTOP, SMALL_PHONE
+from tests.support.web import SMALL_PHONE
 
 WORDS = re.compile(r"^[A-Z][^`$]+$")
 BLACK_TO_MOVE = "4k3/4p3/8/8/8/8/4P3/4K3 b - - 0 1"
@@ -40,18 +40,23 @@ def test_a_watcher_sees_no_controls_and_resigning_asks_about_one_game(site, crow
 
     # Board is a guest from elsewhere, and on this machine it is like the buttons.
     buttons.play("b2")
-    far = crowd.open(site.url("/board"), LAPTOP).sees("Ada to move")
-    near = crowd.open(f"http://127.0.0.1:{site.port}/board#{site.token}", LAPTOP)
+    far = crowd.open(site.url("/board")).sees("Ada to move")
+    near = crowd.open(f"http://127.0.0.1:{site.port}/board#{site.token}")
     ada.sees("Your move").tap("a1")
     far.sees("Player 1 to move").tap("c3")
     far.is_told("turn")
     near.sees("Player 1 to move").tap("a3")
     buttons.wait_state(lambda state: state["moves"] == ["b2", "a1", "a3"])
     assert "guest" not in buttons.heard("tables/main/input/web")[-1]
+
+    # A game that was begun on Board can go on in the same browser's Play page.
+    buttons.do("new_match")
+    near.sees_cell("a3", "empty")
+    near.tap("c3")
     ada.sees("Your move").tap("c1")
     near.page.get_by_role("link", name="Play").click()
     near.sees("Player 1 to move").tap("b1")
-    buttons.wait_state(lambda state: state["moves"][3:] == ["c1", "b1"])
+    buttons.wait_state(lambda state: state["moves"] == ["c3", "c1", "b1"])
 
 
 def test_two_people_are_named_on_one_phone_and_errors_are_in_the_pages_words(site, crowd):
@@ -114,7 +119,7 @@ def test_a_bot_is_chosen_by_name_with_a_clock_and_can_be_made_to_forfeit(open_si
 
     clocks = phone.page.get_by_role("timer")
     expect(clocks).to_have_text([re.compile("2:[0-4].|2:5[0-7]"), "3:00"])
-    late = crowd.open(site.url("/board"), LAPTOP)
+    late = crowd.open(site.url("/board"))
     assert late.page.get_by_role("timer").first.inner_text() <= "2:57"
 
     standing = {"name": "Zed", "points": 1.5, "wins": 1, "draws": 1, "losses": 0, "rating": 1200}

@@ -27,7 +27,7 @@ BOARDS: list[tuple[str, str, Options, int, int]] = [
     ("Kalah", "kalah", {}, 40, 10_000),
     ("Dots and Boxes", "dots", {}, 40, 20_000),
     ("Ultimate", "ultimate", {}, 40, 5000),
-    ("Chess", "chess", {}, 20, 3000),
+    ("Chess", "chess", {}, 10, 3000),
 ]
 DUELS = (
     ("easy", "random"),

@@ -22,7 +22,7 @@ from queue import SimpleQueue
 from random import Random
 from typing import BinaryIO, NoReturn
 
-from glowboard.games import Budget, Game
+from glowboard.games import Budget
 from glowboard.games.library import Library
 from glowboard.games.notation import replay
 from glowboard.protocol.errors import Refusal, UserError
@@ -98,7 +98,7 @@ class Worker(logging.Handler):
         task, search = request.task, self._search
         library = _library(task.file)
         if isinstance(task, tasks.Inspect):
-            ids = _ids_in(task.file) if task.file else [task.game]
+            ids = library.ids_in(task.file) if task.file else [task.game]
             yield Answer(games=tuple(self._facts(library, each, task.thorough) for each in ids))
             return
         assert isinstance(task, tasks.ChooseMove | tasks.BuildTree | tasks.ReviewGame)
@@ -143,20 +143,6 @@ class Worker(logging.Handler):
 def _library(file: Path | None) -> Library:
     """Each file is loaded alone, so that one which hangs keeps no other game from loading."""
     return Library([file] if file else [])
-
-
-def _ids_in(file: Path) -> list[str]:
-    """The games that a loaded file defines, and its own name if the library knows that."""
-    modules = [
-        each for each in [*sys.modules.values()] if getattr(each, "__file__", "") == str(file)
-    ]
-    ids = {
-        getattr(each, "id", "")
-        for module in modules
-        for each in vars(module).values()
-        if isinstance(each, type) and issubclass(each, Game) and each.__module__ == module.__name__
-    }
-    return [name for name in _library(file).names() if name in ids or name == file.stem]
 
 
 def _end_with_parent(lifeline: int) -> None:

@@ -9,6 +9,7 @@ from msgspec import UNSET, Meta, Struct, UnsetType
 
 from glowboard.protocol.inputs import Name, RequestId, Word
 from glowboard.protocol.state import (
+    LEVELS,
     Board,
     Highlight,
     Match,
@@ -154,6 +155,12 @@ class Presence(Struct, frozen=True, omit_defaults=True):
     keys: tuple[Side, Side] | None = None
     largest_board: tuple[int, int] | None = None
     standings: tuple[Standing, ...] = ()
+
+    @property
+    def is_own_ai(self) -> bool:
+        """Glowboard's own AI, of any release, has an instance and every level, and no name."""
+        has_levels = all(level in self.levels for level in LEVELS)
+        return has_levels and bool(self.instance) and not self.name
 
 
 class Preset(Struct, frozen=True):

@@ -6,7 +6,8 @@ import time
 from contextlib import suppress
 
 from glowboard.devices import Session
-from glowboard.devices.common.files import JOIN_URL_FILE, PROBLEM_FILE, read_line
+from glowboard.devices.common.files import PROBLEM_FILE, read_line
+from glowboard.devices.common.join_code import read_join_code
 from glowboard.devices.common.scene import Scene
 from glowboard.devices.terminal import TerminalSettings
 from glowboard.devices.terminal.key_queue import KeyQueue
@@ -15,6 +16,7 @@ from glowboard.devices.terminal.mirrors import Mirrors
 from glowboard.devices.terminal.screen import Screen, clocks_of, draw, largest_board_in
 from glowboard.devices.terminal.tty import Tty
 from glowboard.protocol.messages import PixelMirror, TextMirror
+from glowboard.protocol.topics import DEFAULT_TABLE
 
 FRAME_SECONDS = 1 / 30
 
@@ -37,6 +39,9 @@ def run(settings: TerminalSettings, session: Session) -> None:
             if size != (size := tty.size):
                 session.announce(largest_board=largest_board_in(*size))
             at_welcome = view.state is not None and view.state.phase == "welcome"
+            # The usual table's link stays short, so that its code fits a small terminal.
+            linked_table = None if session.table == DEFAULT_TABLE else session.table
+            join_code = read_join_code(session.data) if web else None
             screen = Screen(
                 table=session.table,
                 view=view,
@@ -44,7 +49,7 @@ def run(settings: TerminalSettings, session: Session) -> None:
                 lcd=mirrors.find(TextMirror, settings.lcd),
                 broker=str(session.link.address),
                 web=web,
-                join_url=read_line(session.data / JOIN_URL_FILE) if web else None,
+                join_url=join_code.link(linked_table) if join_code else None,
                 shows_join_code=at_welcome if shows_join_code is None else shows_join_code,
                 alert=key_queue.refusal or read_line(session.data / PROBLEM_FILE),
                 clocks=clocks_of(scene, now),

@@ -8,7 +8,7 @@ from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import SEATS, Seat, TableMatch
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.messages import Presence
-from glowboard.protocol.state import LEVELS, Color, Level
+from glowboard.protocol.state import Color, Level
 from glowboard.protocol.text import MAX_NAME_LENGTH, clean_name
 
 COMPUTER_NAME = "Computer"
@@ -29,22 +29,16 @@ def can_hint(game: str, context: Context) -> bool:
     return any(not presence.name for presence in online(game, context).values())
 
 
-def is_own_ai(presence: Presence | None) -> bool:
-    """Glowboard's own AI, of any release, has an instance and every level, and gives no name."""
-    if presence is None or presence.name or not presence.instance:
-        return False
-    return all(level in presence.levels for level in LEVELS)
-
-
 def bots(game: str, context: Context) -> list[str]:
-    return [device for device, each in online(game, context).items() if not is_own_ai(each)]
+    return [device for device, each in online(game, context).items() if not each.is_own_ai]
 
 
 def computer_seat(
     color: Color, level: Level, device: str | None, name: str | None, context: Context
 ) -> Seat:
     """With no `device` it is "the computer", and the engine chooses who plays it."""
-    if device and not name and not is_own_ai(context.roster.presence(device)):
+    presence = context.roster.presence(device or "")
+    if device and not name and not (presence and presence.is_own_ai):
         name = bot_name(device, context)
     return Seat(
         name or COMPUTER_NAME,
@@ -75,7 +69,7 @@ def best_ai(
         return (
             device in passed_over,
             device != context.config.settings.computer,
-            not is_own_ai(ais[device]),
+            not ais[device].is_own_ai,
             level not in ais[device].levels,
         )
 

@@ -111,6 +111,8 @@ def _goes_to_menu(
     can = rights_of(table, sender, context).can
     if "steer" in can or button == "menu" or not ("move" in can or "next_game" in can):
         return True
+    if button is None:
+        return False  # a tap on the board, which is no less a move than a pick is
     is_player = any(seat.sender == sender for seat in table.match.seats)
     is_on_a_phone = is_guest((table.menu and table.menu.owner) or "")
     return not (is_player or is_on_a_phone or context.is_control(sender))

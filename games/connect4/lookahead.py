@@ -5,7 +5,7 @@ from glowboard.games.connect4.bitboard import Bitboard, Discs, as_value
 
 # A win scores this plus the cells left free, so that a sooner one is worth more.
 WIN = 100_000
-MAX_TRANSPOSITIONS = 60_000
+MAX_TRANSPOSITIONS = 20_000
 NODES_PER_CHECK = 128
 
 

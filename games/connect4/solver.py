@@ -12,7 +12,7 @@ from glowboard.games.connect4.compiled import MAX_BITS, compiled_prover
 from glowboard.games.connect4.lookahead import Lookahead
 from glowboard.games.connect4.proof import Proof
 
-TABLE_BYTES = 6_000_000
+TABLE_BYTES = 2_000_000
 # Without a book, and with more free cells than the first, no proof is tried; than the second, it
 # gets less time. The compiled prover reaches `COMPILED_REACH` cells further.
 MAX_PROVABLE_CELLS, EASILY_PROVABLE_CELLS, COMPILED_REACH = 34, 26, 6

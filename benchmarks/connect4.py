@@ -5,7 +5,7 @@
 Each reference position is solved with empty tables, whose making is not timed, and the 12-move
 book. "Proof" ends when Glowboard has the value and a move that keeps it. "Move" is the whole search
 of `best` at its default second. bitbully's `mtdf` gives the value with its distance and no move, so
-it is compared with Glowboard's prover at that same job; its `best_move` scores every column.
+it is compared with Glowboard's prover at that same job too.
 
 Then `best` plays bitbully. As second player, bitbully takes turns between games of slowest losses
 and games of any move that does not lose at once. As first player it is perfect but for one move
@@ -73,7 +73,7 @@ def find_score(solver: ConnectFourSolver, position: Discs) -> None:
 
 def positions(name: str, step: int, peer: BitBully) -> None:
     rows, right, moves_seconds = reference_positions(name)[::step], 0, []
-    proof = score = peer_score = peer_move = 0.0
+    proof = score = peer_score = 0.0
     for moves, value, keeping in rows:
         position, board = replay(GAME, moves), Board([int(move) - 1 for move in moves])
         solver, budget = new_solver(), default_budget(Random(0))
@@ -86,19 +86,26 @@ def positions(name: str, step: int, peer: BitBully) -> None:
         score += cpu_seconds(partial(find_score, new_solver(), position))
         peer.reset_transposition_table()
         peer_score += cpu_seconds(partial(peer.mtdf, board))
-        peer.reset_transposition_table()
-        peer_move += cpu_seconds(partial(peer.best_move, board))
     quick = sum(seconds < QUICK_SECONDS for seconds in moves_seconds)
     print(name)
     report("Proved and kept", f"{right} of {len(rows)}")
     report(f"Moves in under {QUICK_SECONDS} s", f"{quick} of {len(rows)}")
     report("Move: median, slowest", f"{median(moves_seconds):.3f}, {max(moves_seconds):.3f} s")
-    for what, ours, theirs in [
-        ("Value with distance, against mtdf", score, peer_score),
-        ("Proof, against mtdf", proof, peer_score),
-        ("Move, against best_move", sum(moves_seconds), peer_move),
-    ]:
-        report(f"{what}: {ours:.2f} s / {theirs:.2f} s", f"{ours / theirs:.2f}×")
+    report("bitbully's mtdf, in all", f"{peer_score:.2f} s")
+    totals = {"Value with distance": score, "Proof": proof, "Move": sum(moves_seconds)}
+    for what, seconds in totals.items():
+        report(f"{what}, in all", f"{seconds:.2f} s, {seconds / peer_score:.2f}×")
+
+
+def interpreted(step: int) -> None:
+    rows, proved, kept = reference_positions("connect4_openings.txt")[::step], 0, 0
+    for moves, value, keeping in rows:
+        solver = ConnectFourSolver(GAME.bitboard, use_compiled=False)
+        verdict = solver.search(replay(GAME, moves), default_budget(Random(0)))
+        proved += verdict.exact and verdict.value == value
+        kept += GAME.move_text(verdict.move) in keeping
+    print("connect4_openings.txt, interpreted")
+    report("Proved, kept", f"{proved}, {kept} of {len(rows)}")
 
 
 def sign(score: int) -> int:
@@ -151,6 +158,7 @@ def main(full: bool) -> None:
     if DATA.is_dir():
         positions("connect4_openings.txt", step, peer)
         positions("connect4.txt", step, peer)
+        interpreted(step)
     else:
         print("Skipped the reference positions: GLOWBOARD_TEST_DATA names no folder")
     games(count, 0, peer)

@@ -15,7 +15,7 @@ from platformdirs import user_data_path
 
 from glowboard.config.convert import Place, convert, expanded, near_miss
 from glowboard.config.reader import SettingsError, read_toml
-from glowboard.engine.service.settings import EngineSettings
+from glowboard.engine.service.settings import MAX_TABLES, EngineSettings
 from glowboard.engine.table.settings import TableConfig, TableSettings, resolve_table
 from glowboard.games.library import Library, has_plug_ins
 from glowboard.protocol.broker import BrokerSettings
@@ -110,6 +110,11 @@ class Settings:
         """The named tables, or every configured one. A table with no section has the defaults."""
         library = library or self.library()
         with reporting_settings_errors(self.path):
+            if (count := len(names or self.tables)) > MAX_TABLES:
+                raise SettingsError(
+                    f"an engine serves at most {MAX_TABLES:,} tables, not {count:,}. "
+                    "Share them among several engines, each with its own --id, --data and --table"
+                )
             return {name: self._table_config(name, library) for name in names or self.tables}
 
     def warnings(self) -> list[str]:

@@ -51,7 +51,7 @@ def own_engine(
     config = folder / _SETTINGS_FILE
     try:
         folder.mkdir(parents=True)
-        config.write_text(_settings_text(settings.game_files, tables), encoding="utf-8")
+        config.write_text(_settings_text(settings, tables), encoding="utf-8")
     except FileExistsError:
         raise UserError(f"the tournament '{label}' is already being played") from None
     except OSError as error:
@@ -91,10 +91,11 @@ def _collect(folder: Path, settings: Settings) -> None:
         folder.parent.rmdir()
 
 
-def _settings_text(game_files: Sequence[Path], tables: Sequence[str]) -> str:
-    files = json.dumps([str(file.absolute()) for file in game_files], ensure_ascii=False)
+def _settings_text(settings: Settings, tables: Sequence[str]) -> str:
+    files = json.dumps([str(file.absolute()) for file in settings.game_files], ensure_ascii=False)
     return (
         f"game_files = {files}\n"
+        f"game_seconds = {settings.seconds_for_games()}\n"
         "broker.subscribe_qos = 0\n"
         "broker.publish_qos = 0\n"
         f"engine.sender_inputs_per_second = {_NO_LIMIT}\n"

@@ -12,7 +12,7 @@ from glowboard.engine.service.admission import Admission, Request
 from glowboard.engine.service.ownership import Ownership
 from glowboard.engine.service.presences import Changes
 from glowboard.engine.service.queries import Queries
-from glowboard.engine.service.settings import SHUTDOWN_VARIABLE, EngineSettings, require_few_enough
+from glowboard.engine.service.settings import SHUTDOWN_VARIABLE, EngineSettings
 from glowboard.engine.service.shutdown import Shutdown
 from glowboard.engine.service.tables import Tables
 from glowboard.engine.store.writer import Store
@@ -42,7 +42,6 @@ class Service:
         library: Library,
         store: Store,
     ) -> None:
-        require_few_enough(configs)
         now = time.monotonic()
         self._store = store
         self._id = settings.id

@@ -11,6 +11,7 @@ from glowboard.engine.table.game_adapter import Failure, GamePosition, set_up
 from glowboard.engine.table.match import MatchSetup, SavedTable, Seat, TableMatch
 from glowboard.engine.table.settings import stand_ins
 from glowboard.engine.table.table import Contact, Step, Table
+from glowboard.games.faults import GameFault
 from glowboard.games.library import options_of
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.state import Notice, SeatNumber
@@ -47,7 +48,8 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
             position = _rebuild(match, context)
         except Refusal as refusal:
             if match.is_running:
-                trouble = f"Cannot resume {match.game}: {refusal.message}"
+                cause = refusal.detail if isinstance(refusal, GameFault) else refusal.message
+                trouble = f"Cannot resume {match.game}: {cause}"
                 set_aside = (*set_aside, match) if match is stored else set_aside
             continue
         set_aside = tuple(each for each in set_aside if each is not match)

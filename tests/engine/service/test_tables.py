@@ -9,13 +9,12 @@ from types import SimpleNamespace
 import pytest
 
 from glowboard.engine.service import batch, loop
-from glowboard.engine.service.settings import MAX_TABLES, SHUTDOWN_VARIABLE, EngineSettings
+from glowboard.engine.service.settings import SHUTDOWN_VARIABLE, EngineSettings
 from glowboard.engine.store import database, history, writer
 from glowboard.engine.table.settings import TableSettings, resolve_table
 from glowboard.games.library import Library
 from glowboard.protocol.broker import BrokerSettings
 from glowboard.protocol.connection import Message
-from glowboard.protocol.errors import UserError
 from tests.support.games import FIRST_WINS
 from tests.support.machine import wait_for
 
@@ -187,12 +186,6 @@ def test_a_guest_coming_or_going_ticks_only_the_tables_where_it_sits(start, monk
     assert not engine.states["main"]["players"][0]["away"]
     assert gateway(guests=["ada"], tables=tables[:-1]) == {"t49"}
     assert gateway(guests=["ada"], phone=True) == set(tables)
-
-
-def test_too_many_tables_are_refused_at_the_start(tmp_path):
-    with closing(writer.Store(tmp_path)) as store, pytest.raises(UserError, match="most 2,000"):
-        tables = dict.fromkeys(map(str, range(MAX_TABLES + 1)))
-        loop.Service(BrokerSettings(), EngineSettings(), tables, LIBRARY, store)
 
 
 def choose_shut_down(engine):

@@ -5,7 +5,7 @@ visits, not by the clock, so the results are the same on any machine. The greedy
 in one, else the most points, else the best evaluation. The beginner is a model of a young child: it
 takes a win in one, sees a threat three times in four, and otherwise moves at random.
 
-`python -m benchmarks.levels dots kalah` runs only those games.
+It takes about six minutes. `python -m benchmarks.levels dots kalah` runs only those games.
 """
 
 import sys

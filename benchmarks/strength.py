@@ -9,7 +9,7 @@ either program says so. OpenSpiel has its solver on, one random rollout, and c =
 - `rules`: the same, with the games' evaluations hidden, as for a plug-in that has only its rules.
 - `playouts`: `mcts` at equal playouts a move. Glowboard keeps its tree between moves.
 
-It takes about ten minutes. `python -m benchmarks.strength time --games 10 --only kalah` runs a part.
+It takes about ten minutes. `python -m benchmarks.strength time --games 4` is a short run.
 """
 
 import argparse

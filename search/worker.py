@@ -6,7 +6,6 @@ a file takes this process's stack if it crashes, exits or is found hanging.
 """
 
 import faulthandler
-import fcntl
 import logging
 import os
 import pickle
@@ -23,6 +22,7 @@ from random import Random
 from typing import BinaryIO, NoReturn
 
 from glowboard.games import Budget
+from glowboard.games.child_process import connect_to_parent
 from glowboard.games.library import Library
 from glowboard.games.notation import replay
 from glowboard.protocol.errors import Refusal, UserError
@@ -145,21 +145,6 @@ def _library(file: Path | None) -> Library:
     return Library([file] if file else [])
 
 
-def _end_with_parent(lifeline: int) -> None:
-    """Have this process group killed, with any engine in it, when the pipe's other end closes."""
-    if sys.platform == "linux":
-        # The kernel sends the signal, so it works even while a game is stuck in compiled code.
-        fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpid())
-        fcntl.fcntl(lifeline, fcntl.F_SETSIG, signal.SIGKILL)
-        fcntl.fcntl(lifeline, fcntl.F_SETFL, os.O_ASYNC)
-
-    def wait() -> None:
-        os.read(lifeline, 1)
-        os.killpg(os.getpid(), signal.SIGKILL)
-
-    threading.Thread(target=wait, daemon=True).start()
-
-
 def _record_stack_in(file: int) -> None:
     faulthandler.enable(file, all_threads=False)
     faulthandler.register(signal.SIGUSR1, file, all_threads=False, chain=True)
@@ -173,11 +158,10 @@ def _record_stack_in(file: int) -> None:
 
 
 def main(requests: int, reports: int, lifeline: int, stack: int) -> None:
-    for descriptor in (requests, reports, lifeline, stack):
-        os.set_inheritable(descriptor, False)
-    _end_with_parent(lifeline)
+    streams = connect_to_parent(requests, reports, lifeline)
+    os.set_inheritable(stack, False)
     _record_stack_in(stack)
-    worker = Worker(os.fdopen(requests, "rb"), os.fdopen(reports, "wb"))
+    worker = Worker(*streams)
     logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[worker])
     worker.run()
 

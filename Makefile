@@ -4,6 +4,8 @@ PLAY := .venv
 TEST := .venv-test
 BENCH := .venv-bench
 BUILD := pyproject.toml setup.py games/connect4/prover.py
+# Tests start hundreds of processes, and each would compile afresh where Python may not cache.
+BYTECODE := -m compileall -q bots cli config devices engine games protocol runtime search tests/support
 
 .PHONY: play test lint lint-js bench lock clean
 
@@ -11,6 +13,7 @@ play: $(PLAY)/.ready ## Play on the simulated board; flags go in ARGS, as in ARG
 	@$(PLAY)/bin/glowboard play $(ARGS)
 
 test: $(TEST)/.ready
+	@$(TEST)/bin/python $(BYTECODE)
 	$(TEST)/bin/pytest -q --numprocesses=3 --dist=worksteal $(ARGS)
 
 lint: $(TEST)/.ready lint-js
@@ -24,6 +27,7 @@ lint-js: node_modules/.ready ## Only this needs Node; tsconfig.json says what is
 	$(PYTHON) .ci/check_js_types.py
 
 bench: $(BENCH)/.ready ## Every benchmark, or those named in ARGS
+	@$(BENCH)/bin/python $(BYTECODE)
 	$(BENCH)/bin/python -m benchmarks $(ARGS)
 
 lock: ## Pin the newest versions that pyproject.toml allows; needs uv

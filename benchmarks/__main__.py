@@ -21,6 +21,7 @@ BENCHMARKS = (
     "scale",
     "history",
     "tournament",
+    "game_faults",
     "faults",
 )
 

@@ -21,7 +21,7 @@ from tests.support.ai import beginner, duel, greedy, level_player, random_player
 BOARDS: list[tuple[str, str, Options, int, int]] = [
     ("Tic-tac-toe 3×3", "tictactoe", {}, 1000, 100_000),
     ("Tic-tac-toe 4×4", "tictactoe", {"width": 4, "height": 4}, 200, 100_000),
-    ("Connect Four", "connect4", {}, 40, 10_000),
+    ("Connect Four", "connect4", {}, 40, 1_000_000),
     ("Reversi", "reversi", {}, 40, 3000),
     ("Draughts", "draughts", {}, 40, 5000),
     ("Kalah", "kalah", {}, 40, 10_000),

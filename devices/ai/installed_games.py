@@ -8,7 +8,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-import glowboard.games  # noqa: F401 (the import contract in pyproject.toml expects this one)
 from glowboard.devices import Finding
 from glowboard.devices.ai.pool import Pool, Work
 from glowboard.devices.ai.settings import AiSettings

@@ -1,6 +1,8 @@
 """The web device: phones and laptops as controllers, each a guest at the table."""
 
-from glowboard.devices import Device, Flag, Session
+from collections.abc import Iterable
+
+from glowboard.devices import Device, Finding, Flag, Session
 from glowboard.devices.web.settings import WebSettings
 
 
@@ -10,10 +12,17 @@ def _run(settings: WebSettings, session: Session) -> None:
     run(settings, session)
 
 
+def _checks(settings: WebSettings) -> Iterable[Finding]:
+    from glowboard.devices.web.addresses import checks
+
+    return checks(settings)
+
+
 DEVICE = Device(
     settings=WebSettings,
     role="controller",
     run=_run,
+    checks=_checks,
     flags=(
         Flag("--web-port", "port", "the web page's port", takes="port"),
         Flag("--lan", "lan", "let phones on the home network in"),

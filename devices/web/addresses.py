@@ -1,9 +1,10 @@
 """Where the web device can be reached, and by which names."""
 
 import socket
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from ipaddress import ip_address
 
+from glowboard.devices import Finding
 from glowboard.devices.common.network import home_network_ip, interfaces, is_loopback
 from glowboard.devices.web.settings import WebSettings, is_ip_address, split_host
 from glowboard.protocol.broker import LOOPBACK
@@ -39,6 +40,15 @@ def is_known_host(settings: WebSettings, authority: str) -> bool:
 def lacks_network(settings: WebSettings, address: str) -> bool:
     """Whether this `phone_address` is loopback only because the machine has no other."""
     return not (settings.address or _bound_host(settings)) and is_loopback(address)
+
+
+def checks(settings: WebSettings) -> Iterator[Finding]:
+    if settings.lan and lacks_network(settings, phone_address(settings, port=80)):
+        yield Finding(
+            "warning",
+            "lan is on, but this machine has no network, so phones cannot reach it",
+            "connect it to Wi-Fi or Ethernet, or make it a hotspot",
+        )
 
 
 def is_from_this_machine(peer: str, headers: Mapping[str, str]) -> bool:

@@ -7,7 +7,7 @@ import pytest
 
 from glowboard.devices.common.join_code import read_join_code
 from glowboard.devices.common.network import home_network_ip
-from glowboard.devices.web import addresses
+from glowboard.devices.web import DEVICE, addresses
 from glowboard.devices.web.access import Access
 from glowboard.devices.web.addresses import is_from_this_machine, is_known_host, phone_address
 from glowboard.devices.web.listener import listen
@@ -123,3 +123,12 @@ def test_the_join_file_follows_the_network_and_goes_without_lan(tmp_path, monkey
 def test_a_damaged_token_file_lets_no_one_in(tmp_path):
     (tmp_path / "web-token.txt").write_text("\n")
     assert not Access(WebSettings(lan=True, address="pi.local"), 8080, tmp_path).admits("")
+
+
+def test_the_doctor_warns_of_lan_with_no_network(monkeypatch):
+    found = [("lo", "127.0.0.1")]
+    monkeypatch.setattr(addresses, "interfaces", lambda: found)
+    assert [each.level for each in DEVICE.checks(LAN)] == ["warning"]
+    assert not list(DEVICE.checks(WebSettings()))
+    found.append(("wlan0", "10.0.0.7"))
+    assert not list(DEVICE.checks(LAN))

@@ -27,7 +27,7 @@ from glowboard.protocol.messages import (
     encode,
 )
 from glowboard.protocol.roster import Roster
-from glowboard.protocol.state import LEVELS, State
+from glowboard.protocol.state import State
 from glowboard.protocol.topics import ANY, Route
 
 MAX_MIRRORS = 8
@@ -278,5 +278,4 @@ class Bridge:
 
 
 def _bot_name(device: str, ai: Presence) -> str | None:
-    is_own = ai.instance and not ai.name and set(LEVELS) <= set(ai.levels)
-    return None if is_own else ai.name or device
+    return None if ai.is_own_ai else ai.name or device

@@ -38,11 +38,12 @@ function card(player, state, open) {
   const piece = emblem(player, state);
   const mine = player.device === model.me;
   const mayJoin = open && rights().joins.includes(player.seat);
-  const inviting = mayJoin && player.kind === "human" && !player.device && !mySeat();
+  const isSeated = mySeat() || state.players.some(isSharedFromHere);
+  const inviting = mayJoin && player.kind === "human" && !player.device && !isSeated;
   const hasPoints = player.points != null;
   const note = [
     standing(player, inviting),
-    !state.pieces[player.side] && player.side,
+    !inviting && !state.pieces[player.side] && player.side,
     hasPoints && state.match.games > 1 && `won ${player.score}`,
   ];
   const moving = state.to_move === player.seat;
@@ -73,6 +74,11 @@ function card(player, state, open) {
   );
 }
 
+/** A shared seat has no holder, so only the name that this browser gave last says who is in it. */
+function isSharedFromHere({ device, away, name }) {
+  return !device && !away && name === recall("name");
+}
+
 function isHollow(player, state) {
   const [first, second] = state.players.map((each) => emblem(each, state));
   const hasCounts = state.board.cells.some((cell) => cell?.count != null);
@@ -99,8 +105,7 @@ function standing(player, inviting) {
 
 function openSeatSheet({ seat, name, color, device }) {
   const rival = model.state.players[2 - seat];
-  // The name that this phone gave last is already in the other seat: this must be a second person.
-  const isSecond = !rival.device && !rival.away && rival.name === recall("name");
+  const isSecond = isSharedFromHere(rival);
   const draft = { name: device === model.me ? name : recall("name"), color, shared: isSecond };
   if (isSecond) draft.name = "";
   else if (rival.device === model.me) draft.color = rival.color;

@@ -74,6 +74,7 @@ def test_two_people_are_named_on_one_phone_and_errors_are_in_the_pages_words(sit
     phone.page.get_by_label("Name").fill("Bob")
     phone.tap("Sit down")
     site.client.wait_state(lambda state: names(state) == ["Ada", "Bob"])
+    expect(phone.button("Seat 2: Bob Open")).to_be_visible()  # and is not asked to sit again
 
     phone.tap("New match")
     phone.page.get_by_role("spinbutton", name="In a row").fill("5")

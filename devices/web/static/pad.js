@@ -25,9 +25,13 @@ let holdTimer;
 let wasHeld = false;
 let pressedAt = 0;
 let isOkDown = false;
+let unanswered = 0;
 
-export function press(button) {
-  return (button === "ok" ? sendChoice : send)({ type: "press", button });
+export async function press(button) {
+  unanswered += 1;
+  const reply = await (button === "ok" ? sendChoice : send)({ type: "press", button });
+  unanswered -= 1;
+  return reply;
 }
 
 /** Two computers change the turn faster than anyone can choose from the menu. */
@@ -64,7 +68,9 @@ export function listenToKeys(onPress) {
     if (!button || event.defaultPrevented || event.target.closest(busy)) return;
     if (event.altKey || event.ctrlKey || event.metaKey) return;
     event.preventDefault();
-    if (event.repeat && (!isStep(button) || event.timeStamp - pressedAt < REPEAT_MS)) return;
+    // Repeats that piled up in a stall would arrive together, and use up the rate limit.
+    const isDue = unanswered === 0 && event.timeStamp - pressedAt >= REPEAT_MS;
+    if (event.repeat && !(isStep(button) && isDue)) return;
     pressedAt = event.timeStamp;
     if (isStep(button)) document.activeElement.blur();
     const key = document.querySelector(`.key.${button}`);

@@ -3,7 +3,6 @@
 import { addressOf } from "./address.js";
 import { h } from "./dom.js";
 import { grid, isCell } from "./grid.js";
-import { tracksOf } from "./layout.js";
 import { send, sendForTurn } from "./link.js";
 import { mark, pieceOn } from "./marks.js";
 import { openMatchSheet } from "./match.js";
@@ -34,11 +33,7 @@ function draw(state) {
     { classes: { steering: myMenu && !state.asleep } },
     scoreboard(state, { open: true }),
     h("div.headline", {}, h("h1", {}, headline(state)), h("p.quiet", {}, matchLine(state))),
-    h(
-      "div.stage",
-      { vars: tracksOf(state.board) },
-      state.asleep ? sleeping() : myMenu ? menu(myMenu) : board(),
-    ),
+    h("div.stage", {}, state.asleep ? sleeping() : myMenu ? menu(myMenu) : board()),
     h(
       "div.strip",
       {},
@@ -148,12 +143,12 @@ function nextStep(state) {
   return steps.some(Boolean) && steps;
 }
 
-function reviewLink({ result, game }) {
+function reviewLink({ result, game, moves }) {
   const { plays } = rights();
   const seat = plays.length === 1 ? plays[0] : 0;
   const canReview = model.computers.some(({ games }) => games.includes(game));
   const href = addressOf("/history", { game: "latest", ...(canReview && { review: seat }) });
-  const hasLost = result && plays.length > 0 && result.winner !== seat;
+  const hasLost = result && moves.length > 0 && plays.length > 0 && result.winner !== seat;
   const label = hasLost && canReview ? "Where did I go wrong?" : "See the last game";
   return h("a.button", { href }, label);
 }

@@ -3,6 +3,7 @@
 import re
 import tempfile
 import time
+from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -82,17 +83,20 @@ class Site:
 class Visitor:
     """One tab. It finds everything by role and name, as a screen reader does."""
 
-    def __init__(self, context, url, faults):
+    def __init__(self, context, faults):
         self.context, self.faults = context, faults
         self.page = context.new_page()
         self.page.set_default_timeout(PATIENCE_SECONDS * 1000)
         self.page.add_init_script(_NOTE_TAPS)
         self.page.on("pageerror", lambda error: faults.append(str(error)))
         self.page.on("console", self._note_violation)
+
+    def visit(self, url):
         self.page.goto(url)
+        return self
 
     def new_tab(self):
-        return Visitor(self.context, self.page.url, self.faults)
+        return Visitor(self.context, self.faults).visit(self.page.url)
 
     def button(self, name):
         in_front = self.page.locator("dialog[open], body:not(:has(dialog[open]))")
@@ -163,27 +167,51 @@ class Visitor:
 
 
 class Crowd:
-    """Opens browsers, each with storage of its own. A script error in any is a failure."""
+    """Opens browsers, each with storage of its own. A script error in any is a failure.
+
+    A new browser costs more than most tests, so those of one `with` block serve the next too.
+    """
 
     def __init__(self, browser):
         self._browser = browser
-        self._contexts = []
+        self._idle = defaultdict(list)
+        self._busy = []
         self._faults = []
 
     def __enter__(self):
+        self._faults.clear()
         return self
 
     def __exit__(self, *_exception):
-        for context in self._contexts:
-            context.close()
+        while self._busy:
+            visitor, kind = self._busy.pop()
+            if kind and visitor.context.pages == [visitor.page]:
+                visitor.page.evaluate("localStorage.clear()")
+                self._idle[kind].append(visitor.visit("about:blank"))
+            else:
+                visitor.context.close()
         assert not self._faults
 
     def open(self, url, screen=PHONE, **options):
-        if screen.get("is_mobile"):
-            # With no GPU, the board's pulse takes more CPU than all the rest of a test.
-            options.setdefault("reduced_motion", "reduce")
-        self._contexts.append(self._browser.new_context(**screen, **options))
-        return Visitor(self._contexts[-1], url, self._faults)
+        # With no GPU, the board's pulse takes more CPU than all the rest of a test.
+        usual = "reduce" if screen.get("is_mobile") else "no-preference"
+        motion = options.pop("reduced_motion", usual)
+        kind = repr({**screen, **options, "viewport": None})
+        visitor = self._idle[kind].pop() if self._idle[kind] else self._new(screen, options)
+        self._busy.append((visitor, kind))
+        visitor.page.set_viewport_size(screen["viewport"])
+        visitor.page.emulate_media(reduced_motion=motion)
+        return visitor.visit(url)
+
+    def open_new(self, url, script=""):
+        """A phone that is used only once, so it has no cache and may run `script` in each page."""
+        visitor = self._new(PHONE, {"reduced_motion": "reduce"})
+        self._busy.append((visitor, None))
+        visitor.page.add_init_script(script or ";")
+        return visitor.visit(url)
+
+    def _new(self, screen, options):
+        return Visitor(self._browser.new_context(**screen, **options), self._faults)
 
 
 @contextmanager

@@ -3,17 +3,17 @@ import pytest
 from tests.support.web import Crowd, Site, chromium
 
 
-@pytest.fixture(scope="module")
-def browser():
+@pytest.fixture(scope="package")
+def shared_crowd():
     """Not for longer: Playwright keeps an event loop running, which would upset other tests."""
     with chromium() as browser:
-        yield browser
+        yield Crowd(browser)
 
 
 @pytest.fixture
-def crowd(browser, stack):
-    with Crowd(browser) as crowd:
-        yield crowd
+def crowd(shared_crowd, stack):
+    with shared_crowd:
+        yield shared_crowd
 
 
 @pytest.fixture

@@ -106,11 +106,10 @@ def test_restarts_make_no_one_scan_or_sit_down_again(site, stack, crowd):
 
 
 def test_a_browser_with_no_storage_still_plays(site, crowd):
-    phone = crowd.open("about:blank")
-    phone.page.add_init_script(
-        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked') }})"
+    phone = crowd.open_new(
+        site.url(),
+        "Object.defineProperty(window, 'localStorage', {get() { throw new Error('blocked') }})",
     )
-    phone.page.goto(site.url())
     phone.sit(1, "Ada")
     phone.page.reload()
     phone.is_connected()

@@ -13,8 +13,18 @@ MISFITS = """() => {
         return Math.min(width, height) < 43.9;
     });
     const boxes = [document.documentElement, ...document.querySelectorAll("dialog, .fields")];
-    const wide = boxes.filter((box) => box.scrollWidth > Math.min(box.clientWidth, screen.width));
+    const wide = boxes.filter((box) => box.scrollWidth > Math.min(box.clientWidth, 320));
     return [...small, ...wide].map((each) => each.outerHTML.slice(0, 100));
+}"""
+
+# No answer gets in while this runs, so the table hears it all at once, as after a stall.
+HOLD_RIGHT_THEN_M = """(repeats) => {
+    const down = (key, repeat, timeStamp) => {
+        const event = new KeyboardEvent("keydown", {key, repeat, bubbles: true});
+        document.body.dispatchEvent(Object.defineProperty(event, "timeStamp", {value: timeStamp}));
+    };
+    for (let each = 0; each < repeats; each++) down("ArrowRight", each > 0, 100 * each);
+    down("m", false, 100 * repeats);
 }"""
 
 
@@ -40,6 +50,7 @@ def test_every_screen_fits_320_pixels_with_large_targets_and_names_as_text(open_
     fits("Magenta")
     site.client.do("new_match", options={"width": 6, "height": 6, "k": 3}, first=2)
     fits(f"{'W' * 24} to move")
+    assert phone.page.evaluate("document.documentElement.scrollHeight") == 568
     site.client.do("resign")
     site.client.do("new_match", moves=["a1", "b1"])
     phone.page.goto(site.url("/board"))
@@ -59,7 +70,7 @@ def test_every_screen_fits_320_pixels_with_large_targets_and_names_as_text(open_
 
 
 def test_a_keyboard_and_a_screen_reader_can_play_without_motion(site, crowd):
-    laptop = crowd.open(site.url(), LAPTOP)
+    laptop = crowd.open(site.url(), LAPTOP, reduced_motion="reduce")
     keys, spoken = laptop.page.keyboard, laptop.page.get_by_role("status")
     laptop.sees("Welcome")
     keys.press("ArrowRight")
@@ -73,14 +84,13 @@ def test_a_keyboard_and_a_screen_reader_can_play_without_motion(site, crowd):
     expect(laptop.cell("b2")).to_be_focused()
 
     laptop.cell("b2").blur()
-    for _ in range(3 * BURST):
-        keys.down("ArrowRight")
-    keys.press("m")
+    laptop.page.evaluate(HOLD_RIGHT_THEN_M, 3 * BURST)
     expect(laptop.button("Resume")).to_be_visible()
     keys.press("Enter")
 
     running = "document.getAnimations().map((each) => each.animationName)"
     expect(laptop.page.get_by_role("grid")).to_be_visible()
+    laptop.page.emulate_media(reduced_motion="no-preference")
     assert "pulse" in laptop.page.evaluate(running)
     laptop.page.emulate_media(reduced_motion="reduce")
     site.client.play("a1")
@@ -101,7 +111,7 @@ def test_a_sleeping_table_is_woken_by_a_tap_and_trouble_is_shown(open_site, crow
 
 
 def test_the_first_load_is_under_100_kb(site, crowd):
-    phone = crowd.open(site.url()).is_connected()
+    phone = crowd.open_new(site.url()).is_connected()
     sizes = phone.page.evaluate("performance.getEntries().map((each) => each.transferSize ?? 0)")
     assert 10_000 < sum(sizes) < 100_000
     assert not phone.page.evaluate("performance.getEntries().some((it) => /replay/.test(it.name))")

@@ -34,7 +34,7 @@ def test_games_are_listed_stepped_through_downloaded_and_ranked(site, crowd):
         buttons.do("new_match", players=[{"name": "Cy"}, {"name": "Ada"}])
         buttons.do("resign", seat=1)
 
-    laptop = crowd.open(site.url("/ranking"), LAPTOP)
+    laptop = crowd.open(site.url("/ranking"), LAPTOP, reduced_motion="reduce")
     page = laptop.page
     expect(page.get_by_role("row", name=f"Ada {A_PAGE} 0 1 {A_PAGE}")).to_be_visible()
     page.get_by_label("Game").select_option(label="Chess")

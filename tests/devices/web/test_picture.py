@@ -23,6 +23,7 @@ def test_each_game_looks_like_itself(site, crowd):
     site.client.do("new_match", game="reversi")
     expect(grid.get_by_label("playable")).to_have_count(4)
     expect(phone.button("Seat 1")).to_contain_text("2 pts")
+    expect(phone.button("OK")).to_be_in_viewport(ratio=1)
     phone.tap("Rules")
     expect(phone.page.get_by_role("dialog", name="Reversi")).to_contain_text("you pass")
     phone.tap("OK")
@@ -82,9 +83,7 @@ def test_each_game_looks_like_itself(site, crowd):
 
 
 def test_sounds_follow_the_table_and_the_mute_is_remembered(site, crowd):
-    phone, buttons = crowd.open("about:blank"), site.client
-    phone.page.add_init_script(NOTE_SOUNDS)
-    phone.page.goto(site.url())
+    phone, buttons = crowd.open_new(site.url(), NOTE_SOUNDS), site.client
     phone.sit(2, "Ada")
 
     def tones():

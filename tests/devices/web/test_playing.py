@@ -73,7 +73,6 @@ def test_a_phone_plays_the_buttons(site, crowd):
 
 def test_someone_elses_menu_does_not_hide_the_board(site, crowd):
     phone = crowd.open(site.url())
-    phone.sit(1, "Ada")
     site.client.do("new_match")
     site.client.press("menu")
     expect(phone.page.get_by_text("Someone has the menu open")).to_be_visible()

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Callable, Mapping
-from typing import NamedTuple
+from dataclasses import dataclass
+from functools import cached_property
 
 from msgspec.structs import replace
 
@@ -36,12 +37,18 @@ RETRY_SECONDS = 2.0
 _NOTICE_KINDS = {"storage": "storage", "game_error": "game"}
 
 
-class ServedTable(NamedTuple):
-    """A table, the state last published for it, and when it next needs a tick."""
+@dataclass
+class ServedTable:
+    """A table, the state last published for it, and the context in which it last changed."""
 
     table: Table
     state: State
-    due: float
+    context: Context
+
+    @cached_property
+    def due(self) -> float:
+        """When it next needs a tick. Worked out on demand, so that no move waits for it."""
+        return min(next_due(self.table, self.context), sets_aside_at(self.table))
 
 
 class Batch:
@@ -136,8 +143,7 @@ class Batch:
         if force_publish or differs(state, published):
             self.messages.append(Message(self._topics.state(name), encode(state), True))
             published = state
-        due = min(next_due(table, context), sets_aside_at(table))
-        self.served[name] = ServedTable(table, published, due)
+        self.served[name] = ServedTable(table, published, context)
 
     def _publish_notice(
         self, name: str, refusal: Refusal, force_publish: bool, is_about_match: bool
@@ -156,7 +162,7 @@ class Batch:
         served, retry_at = self.served[name], context.now + RETRY_SECONDS
         if context.now < sets_aside_at(table):
             retry_at = min(retry_at, sets_aside_at(table))
-        self.served[name] = served._replace(due=max(served.due, retry_at))
+        served.due = max(served.due, retry_at)
 
 
 def _tick(table: Table, context: Context) -> Step:

@@ -21,7 +21,6 @@ from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.restore import open_table
 from glowboard.engine.table.settings import TableConfig
 from glowboard.engine.table.table import Table
-from glowboard.engine.table.timers import next_due
 from glowboard.engine.table.view import state_of
 from glowboard.games.library import Library
 from glowboard.protocol.connection import Message
@@ -68,7 +67,7 @@ class Tables:
             if table.saved != record:
                 changed[name] = table.saved
             state = state_of(table, context, engine_id, seq=0)
-            self._served[name] = ServedTable(table, state, next_due(table, context))
+            self._served[name] = ServedTable(table, state, context)
         for name, saved in store.records.items():
             if saved.match.is_running:
                 log.warning(
@@ -89,12 +88,12 @@ class Tables:
     def states(self, now: float, restarts_turn: bool) -> list[Message]:
         """Every table's state, to publish again. After an outage, nobody pays for its time."""
         messages = []
-        for name, (table, published, _) in self._served.items():
-            context = self._context(now, name)
+        for name, served in self._served.items():
+            table, published, context = served.table, served.state, self._context(now, name)
             if restarts_turn and table.match.phase == "playing":
                 table = replace(table, turn_at=now)
             state = replace(published, seq=published.seq + 1, clock=clocks.shown(table, now))
-            self._served[name] = ServedTable(table, state, next_due(table, context))
+            self._served[name] = ServedTable(table, state, context)
             messages.append(Message(self._topics.state(name), encode(state), True))
         return messages
 
@@ -108,8 +107,8 @@ class Tables:
         """
         return [
             name
-            for name, (table, _, _) in self._served.items()
-            if (table.menu and table.menu.name == "pause")
+            for name, served in self._served.items()
+            if ((table := served.table).menu and table.menu.name == "pause")
             or any(
                 each and (each in senders or each.partition("/")[0] in senders)
                 for each in (*(seat.sender for seat in table.match.seats), table.match.organizer)
@@ -147,8 +146,8 @@ class Tables:
                 self._store.checkpoint()
         if failure := self._shutdown.advance(now):
             log.error("cannot shut down: %s", failure)
-            for name, (table, _, _) in self._served.items():
-                if table.notice and table.notice.kind == "shutdown":
+            for name, served in self._served.items():
+                if served.table.is_shutting_down:
                     notice = Notice("shutdown_failed", f"Cannot shut down: {failure}")
                     self._change(name, notice=notice, turn_at=now)
 
@@ -163,7 +162,7 @@ class Tables:
     def _change(self, name: str, **fields: object) -> None:
         """Change what is stored already, or never is. The table's next tick publishes it."""
         served = self._served[name]
-        self._served[name] = served._replace(table=replace(served.table, **fields), due=-inf)
+        served.table, served.due = replace(served.table, **fields), -inf
 
     def _commit(
         self, requests: Sequence[Request], ticks: Sequence[str], now: float
@@ -197,7 +196,7 @@ class Tables:
         assert not isinstance(question, Refusal)
         try:
             step = apply(served.table, question, request.sender, self._context(now, name))
-            self._served[name] = served._replace(table=step.table)
+            served.table = step.table
             if not isinstance(question, Stats):
                 self._queries.ask(request, served.state.seq, now)
                 return []

@@ -20,7 +20,7 @@ class Served:
 
     def __init__(self, *plug_ins, **settings):
         self.played = PlayedTable(plug_ins, **settings)
-        self.served = ServedTable(self.played.table, self.played.state, 0)
+        self.served = ServedTable(self.played.table, self.played.state, self.played.context)
 
     def run(self, work):
         batch = Batch({"main": self.served}, lambda _: self.played.context, Topics("glowboard"))

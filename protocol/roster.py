@@ -1,6 +1,5 @@
 """Who is online, as heard on the presence topics. Time is passed in."""
 
-from collections.abc import Iterator
 from math import inf
 
 from msgspec.structs import replace
@@ -73,10 +72,10 @@ class Roster:
     def presence(self, member: str) -> Presence | None:
         return self._members.get(member)
 
-    def serving(self, table: str) -> Iterator[tuple[str, Presence]]:
+    def serving(self, table: str) -> list[tuple[str, Presence]]:
         """The online members that list this table, by id."""
-        for member in sorted(self._by_table.get(table, ())):
-            yield member, self._members[member]
+        ids = self._by_table.get(table)
+        return [(member, self._members[member]) for member in sorted(ids)] if ids else []
 
     def is_online(self, sender: str) -> bool:
         return self.offline_since(sender) == inf

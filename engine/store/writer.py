@@ -48,12 +48,13 @@ class Store:
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / database.FILE_NAME
+        self._file = os.fsencode(self.path)  # checked before every move, and quicker than a `Path`
         self.records: dict[str, SavedTable] = {}
         self.remains: dict[str, unreadable.Remains] = {}
         self.stalled_seconds = 0.0
         self._lock = locks.lock_for_engine(folder)
         self._connection: sqlite3.Connection | None = None
-        self._inode = _inode(self.path)
+        self._inode = _inode(self._file)
         try:
             self._load()
         except BaseException:
@@ -99,11 +100,11 @@ class Store:
         began = time.monotonic()
         try:
             # SQLite would go on committing to a file that has been deleted or replaced.
-            if self._inode not in (None, _inode(self.path)):
+            if self._inode not in (None, _inode(self._file)):
                 raise StorageError("the database is gone: restart")
             if self._connection is None:
                 self._connection = database.open_for_writing(self.path)
-                self._inode = _inode(self.path)
+                self._inode = _inode(self._file)
             yield self._connection
         except (sqlite3.Error, OSError) as error:
             # A connection made while the disk was read-only would stay so after it is fixed.
@@ -158,9 +159,9 @@ def decode_table(stored: str | bytes) -> SavedTable:
     return msgspec.convert(record, SavedTable, from_attributes=True)
 
 
-def _inode(path: Path) -> int | None:
+def _inode(file: bytes) -> int | None:
     try:
-        return path.stat().st_ino
+        return os.stat(file).st_ino  # noqa: PTH116
     except OSError:
         return None
 

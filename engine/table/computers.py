@@ -26,7 +26,8 @@ def online(game: str, context: Context) -> dict[str, Presence]:
 
 def can_hint(game: str, context: Context) -> bool:
     """A bot with a name of its own only plays."""
-    return any(not presence.name for presence in online(game, context).values())
+    ais = online(game, context)
+    return bool(ais) and any(not presence.name for presence in ais.values())
 
 
 def bots(game: str, context: Context) -> list[str]:

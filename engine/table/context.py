@@ -1,6 +1,5 @@
 """What a table may know of the world outside it."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from glowboard.engine.table.settings import TableConfig
@@ -21,7 +20,7 @@ class Context(NamedTuple):
     def is_control(self, sender: str) -> bool:
         return sender in self.config.controls
 
-    def devices(self) -> Iterator[tuple[str, Presence]]:
+    def devices(self) -> list[tuple[str, Presence]]:
         """The online devices that serve this table."""
         return self.roster.serving(self.config.table)
 

@@ -25,7 +25,7 @@ class Ply(NamedTuple):
     """A position and how it came about, linked to the one `before` so that undo replays nothing.
 
     `mover` is the side that made the last move, and `latest` holds the cells of each side's.
-    `recent` holds the last few moves as a move list writes them.
+    `recent` holds the last few moves as a move list writes them. `has_moved` goes by side.
     """
 
     position: Any
@@ -35,6 +35,7 @@ class Ply(NamedTuple):
     last_move: str | None = None
     number: int = 0
     recent: tuple[str, ...] = ()
+    has_moved: tuple[bool, bool] = (False, False)
 
 
 class Failure(NamedTuple):
@@ -75,6 +76,9 @@ class GamePosition(Struct, frozen=True):
         while ply.before is not None:
             yield seat_of(ply.mover, self.first)
             ply = ply.before
+
+    def has_moved(self, seat: SeatNumber) -> bool:
+        return self.ply.has_moved[seat != self.first]
 
     def rewound(self, count: int) -> "GamePosition":
         ply = self.ply
@@ -183,6 +187,7 @@ def _extend(rules: CheckedGame, ply: Ply, side: int, move: Any, text: str) -> Pl
         words,
         ply.number + 1,
         (*ply.recent[1 - RECENT_MOVES :], f"{number} {words or text}"),
+        (ply.has_moved[0], True) if side else (True, ply.has_moved[1]),
     )
 
 

@@ -170,7 +170,7 @@ def _end_without_move(table: Table, result: Result, sender: str | None, context:
         seat, found = table.match.seat(number), attendance(table, number, context)
         is_absent = found.away and (found.lapsed or result.reason == "time")
         is_another_person = not seat.is_computer and seat.sender != sender
-        if is_absent and is_another_person and not seats.has_moved(table, number):
+        if is_absent and is_another_person and not table.position.has_moved(number):
             return Step(restart(table, context))
     match = clocks.charged(table, context.now)
     return end_game(table.on_next_turn(match, table.position, context.now), result)

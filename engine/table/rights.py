@@ -9,6 +9,7 @@ from glowboard.engine.table.attendance import Attendance, of_both
 from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.match import SEATS, Seat
 from glowboard.engine.table.table import Table
+from glowboard.games.checked import seat_of
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import ANY_DEVICE, ANY_GUEST, Phase, Rights, SeatNumber
 
@@ -103,9 +104,12 @@ def published_rights(facts: Facts, controls: frozenset[str]) -> dict[str, Rights
 def moves_to_undo(table: Table) -> tuple[int, SeatNumber] | None:
     """How many moves an undo takes back, and whose the earliest is. None if there are none."""
     one, two = table.match.seats
-    person = 0 if one.kind == two.kind else 2 if one.is_computer else 1
+    ply = table.position.ply
+    if one.kind == two.kind:
+        return (1, seat_of(ply.mover, table.position.first)) if ply.number else None
+    person = 2 if one.is_computer else 1
     for count, number in enumerate(table.position.movers(), start=1):
-        if person in (0, number):
+        if number == person:
             return count, number
     return None
 
@@ -122,9 +126,8 @@ def _organizer(table: Table, found: tuple[Attendance, Attendance], context: Cont
 
 def _is_under_way(table: Table) -> bool:
     one, two = table.match.seats
-    if table.match.phase != "playing" or not (one.played_by and two.played_by):
-        return False
-    return all(number in table.position.movers() for number in SEATS)
+    both_play = one.played_by is not None and two.played_by is not None
+    return both_play and table.match.phase == "playing" and all(table.position.ply.has_moved)
 
 
 def _takes_part(facts: Facts, sender: str) -> bool:

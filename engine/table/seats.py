@@ -28,12 +28,8 @@ def free_color(taken: Color) -> Color:
     return next(color for color in COLORS if color != taken)
 
 
-def has_moved(table: Table, number: SeatNumber) -> bool:
-    return number in table.position.movers()
-
-
 def has_taken_part(table: Table, number: SeatNumber) -> bool:
-    return table.match.has_results or has_moved(table, number)
+    return table.match.has_results or table.position.has_moved(number)
 
 
 def join(table: Table, request: Join, sender: str, context: Context) -> Table:
@@ -236,7 +232,7 @@ def _replace_player(table: Table, number: SeatNumber, new: Seat, context: Contex
         one, two = table.match.with_seat(number, new).seats
         match = replace(table.match, seats=pair_named_apart(one, two, context))
         return replace(table, match=clocks.reset(match))
-    if has_moved(table, number):
+    if table.position.has_moved(number):
         new = replace(new, took_over_from=old.took_over_from or old)
     match = match.with_seat(number, new).changing_seat(other_seat(number), score=0)
     return replace(table, match=replace(match, number=1, draws=0))

@@ -14,7 +14,7 @@ play: $(PLAY)/.ready ## Play on the simulated board; flags go in ARGS, as in ARG
 
 test: $(TEST)/.ready
 	@$(TEST)/bin/python $(BYTECODE)
-	$(TEST)/bin/pytest -q --numprocesses=3 --dist=worksteal $(ARGS)
+	$(TEST)/bin/pytest -q --numprocesses=4 --dist=worksteal $(ARGS)
 
 lint: $(TEST)/.ready lint-js
 	$(TEST)/bin/ruff check .

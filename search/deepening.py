@@ -8,7 +8,7 @@ from glowboard.games import Budget, OutOfTime, Verdict
 from glowboard.games.game import AnyGame
 from glowboard.search.depth_first import MAX_DEPTH, PROVEN, WIN
 
-TRANSPOSITION_BYTES = 16 * 2**20
+TRANSPOSITION_BYTES = 8 * 2**20
 NODES_PER_CHECK = 16
 # Depth is counted in quarters of a turn. A move that is forced, or that earns another, costs one
 # quarter, so that a search seldom stops in the middle of an exchange or of a side's turn.

@@ -14,7 +14,7 @@ from collections.abc import Iterable, Iterator
 from glowboard.games.solver import Budget
 from glowboard.games.tictactoe.weights import Cell, Weights
 
-TRANSPOSITION_BYTES = 16 * 2**20
+TRANSPOSITION_BYTES = 8 * 2**20
 
 
 class Prover:

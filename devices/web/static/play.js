@@ -42,7 +42,7 @@ function draw(state) {
         lastMoves(state),
     ),
     actions(state),
-    hasPad ? pad(onPress) : h("p.watching.quiet", {}, watching()),
+    hasPad ? pad(onPress) : h("p.watching.quiet", {}, watching(state)),
   );
 }
 
@@ -51,10 +51,12 @@ function headline(state) {
   return mine && ["to_move", "idle"].includes(state.status_id) ? "Your move" : state.status;
 }
 
-function watching() {
+function watching({ players }) {
   const { plays, joins } = rights();
   if (plays.length > 0) return null;
-  return joins.length > 0 ? "You are watching. Tap a free seat to play." : "You are watching.";
+  if (joins.length === 0) return "You are watching.";
+  const allAway = joins.every((seat) => players[seat - 1].away);
+  return `You are watching. Tap ${allAway ? "a seat marked Away" : "a free seat"} to play.`;
 }
 
 /** The board is turned round for a browser that plays the second side alone. */

@@ -14,6 +14,20 @@ def names(state):
     return [player["name"] for player in state["players"]]
 
 
+def test_a_watcher_is_pointed_to_an_away_seat_by_its_label(site, crowd):
+    ada, bob, watcher = (crowd.open(site.url()) for _ in range(3))
+    ada.sit(1, "Ada")
+    bob.sit(2, "Bob")
+    ada.tap("New match", "Start")
+    ada.sees("Your move").tap("b2")
+    advice = watcher.page.get_by_text("You are watching")
+    expect(advice).to_have_text("You are watching.")
+
+    bob.sees("Your move").tap("a1", "Seat 2", "Leave the seat")
+    expect(watcher.button("Seat 2: Bob Away")).to_be_enabled()
+    expect(advice).to_have_text("You are watching. Tap a seat marked Away to play.")
+
+
 def test_a_watcher_sees_no_controls_and_resigning_asks_about_one_game(site, crowd):
     ada, watcher, buttons = crowd.open(site.url()), crowd.open(site.url()), site.client
     ada.sit(2, "Ada")

@@ -35,6 +35,7 @@ _POLL_SECONDS = 0.1
 _RESEND_SECONDS = 1.0
 _MOST_REPEATS = 8
 # What was refused is either out of date, or will be sent again.
+_FREE_THE_TABLE = ". Ask its players to leave their seats, or choose Free seats in its menu"
 _PASSING_ERRORS = ("stale_turn", "wrong_phase", "rate_limited")
 # The menu's Stop and then its Yes, by their ids.
 _STOP_THE_MATCH = (Press("menu"), Pick("stop"), Pick("new_match"))
@@ -284,7 +285,8 @@ class Organizer:
             if reply and not reply.ok and reply.error not in _PASSING_ERRORS:
                 if (game := self._games.get(route.table)) and not game.has_begun:
                     del self._games[route.table]
-                raise UserError(f"the table '{route.table}' refused: {reply.message}")
+                advice = _FREE_THE_TABLE if reply.error in ("seat_taken", "not_allowed") else ""
+                raise UserError(f"the table '{route.table}' refused: {reply.message}{advice}")
 
     def _announce_standings(self) -> None:
         if self._shared:

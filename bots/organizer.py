@@ -34,8 +34,8 @@ OUTAGE_SECONDS = 30.0
 _POLL_SECONDS = 0.1
 _RESEND_SECONDS = 1.0
 _MOST_REPEATS = 8
-# What was refused is either out of date, or will be sent again.
 _FREE_THE_TABLE = ". Ask its players to leave their seats, or choose Free seats in its menu"
+# What was refused is either out of date, or will be sent again.
 _PASSING_ERRORS = ("stale_turn", "wrong_phase", "rate_limited")
 # The menu's Stop and then its Yes, by their ids.
 _STOP_THE_MATCH = (Press("menu"), Pick("stop"), Pick("new_match"))

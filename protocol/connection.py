@@ -45,13 +45,15 @@ class Connection:
         self.connect_result: ReasonCode | None = None
         self._arrived: list[Message] = []
         self._arrived_bytes = 0
+        self._unacknowledged: list[tuple[int, int]] = []
+        self._unwritten = 0
         self._subscribing: dict[int | None, tuple[Sequence[str], int]] = {}
         # By packet id, the size of each message not yet acknowledged (QoS 1) or written (QoS 0).
         self._pending: dict[int, int] = {}
         self._pending_bytes = 0
         self._overflowed = False
         self._client = client = paho.Client(
-            CallbackAPIVersion.VERSION2, client_id, clean_session=True
+            CallbackAPIVersion.VERSION2, client_id, clean_session=True, manual_ack=True
         )
         client.max_inflight_messages = 0  # No limit: paho would send only 20 per round trip.
         client.on_connect = self._on_connect
@@ -111,6 +113,13 @@ class Connection:
         arrived, self._arrived, self._arrived_bytes = self._arrived, [], 0
         return arrived
 
+    def acknowledge(self) -> None:
+        """Call once what `receive` gave has been answered, so that no answer queues behind this."""
+        for packet, qos in self._unacknowledged:
+            self._client.ack(packet, qos)
+        self._unwritten += len(self._unacknowledged)
+        self._unacknowledged.clear()
+
     def publish(self, topic: str, payload: bytes, qos: int, retain: bool) -> None:
         if self._pending_bytes > MAX_PENDING_BYTES or len(self._pending) > MAX_PENDING_MESSAGES:
             self._overflowed = True
@@ -121,6 +130,7 @@ class Connection:
         self._overflowed = queued.mid in self._pending
         self._pending[queued.mid] = len(payload)
         self._pending_bytes += len(payload)
+        self._unwritten += 1
 
     def subscribe(self, filters: Sequence[str], qos: int) -> None:
         for start in range(0, len(filters), _FILTERS_PER_PACKET):
@@ -139,11 +149,14 @@ class Connection:
         """Send as much as the socket takes, without waiting."""
         if self._overflowed:
             raise ConnectionError("the broker is not keeping up")
-        if self._client.want_write():
+        if self._unwritten > 1:
             # paho writes packet by packet. Corked, they leave together and wake the broker once.
             self._cork(True)
             self._client.loop_write()
             self._cork(False)
+        elif self._client.want_write():
+            self._client.loop_write()
+        self._unwritten = 0
 
     def disconnect(self) -> None:
         """Tell the broker that we are leaving on purpose, so that it discards the will."""
@@ -168,6 +181,7 @@ class Connection:
         topic, payload = message.topic, bytes(message.payload)
         self._arrived.append(Message(topic, payload, bool(message.retain)))
         self._arrived_bytes += len(topic) + len(payload)
+        self._unacknowledged.append((message.mid, message.qos))
 
     def _on_publish(self, _client: Any, _data: Any, packet: int, _result: Any, _extra: Any) -> None:
         self._pending_bytes -= self._pending.pop(packet, 0)

@@ -137,6 +137,7 @@ class Link:
 
     def _exchange(self, connection: Connection, timeout: float) -> list[Message]:
         with self._lock:
+            connection.acknowledge()
             self._probe(connection)
             connection.flush()
         # Timed before the wait, so that our own stall is never taken for the broker's silence.

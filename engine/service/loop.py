@@ -4,7 +4,7 @@ import logging
 import os
 import sys
 import time
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -157,7 +157,10 @@ class Service:
     def _reply(self, request: Request, payload: bytes) -> None:
         self._link.publish(self._topics.reply(request.table, request.device), payload)
 
-    def _publish(self, messages: Iterable[Message]) -> None:
+    def _publish(self, messages: Sequence[Message]) -> None:
+        """The first is usually a state that a player is waiting for, so it leaves by itself."""
+        for topic, payload, retained in messages[:1]:
+            self._link.publish(topic, payload, retain=retained)
         with self._link.batch():
-            for message in messages:
-                self._link.publish(message.topic, message.payload, retain=message.retained)
+            for topic, payload, retained in messages[1:]:
+                self._link.publish(topic, payload, retain=retained)

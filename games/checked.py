@@ -6,6 +6,7 @@ These checks refuse only what could not be stored or shown. `conformance.py` add
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial, wraps
+from inspect import isfunction
 from itertools import chain
 from typing import Any, Literal, NamedTuple, TypeVar, cast
 from zlib import crc32
@@ -74,19 +75,19 @@ class CheckedGame:
     """A game whose answers devices can read. Anything else raises `GameFault`.
 
     `first` is the seat that has side 0. Get one from `checked`, which shares its caches.
+    `defines` names the optional methods that the game has, so that a move need not call the rest.
     """
 
     def __init__(self, game: AnyGame) -> None:
         self.game = game
         self.call = call_of(type(game))
-        self.has_hooks = isinstance(game, Hooks)
         self._hooks = hooks_of(game)
+        self.defines = _optional_methods_of(game)
         self._cells = {first: _Converted(partial(self._cell, first)) for first in _SEATS}
         self._regions = {first: _Converted(partial(self._region, first)) for first in _SEATS}
         self._pieces: dict[str, Piece] = {}
         self._omits_pieces = False
         self._names = _Converted(self._cell_name)
-        self.has_own_picks = getattr(game.picks, "__func__", None) is not Game.picks
         self._good_picks: set[Picks] = set()
 
     @cached_property
@@ -135,7 +136,7 @@ class CheckedGame:
         """The legal moves by their texts, and those texts by their picks."""
         legal = self.legal_moves(position)
         moves = dict(zip(self.move_text(legal), legal))  # noqa: B905 (`strict` costs time)
-        paths = self.picks(position, moves.values()) if self.has_own_picks else zip(moves)
+        paths = self.picks(position, moves.values()) if "picks" in self.defines else zip(moves)
         return moves, dict(zip(paths, moves))  # noqa: B905
 
     @_locating_faults
@@ -180,7 +181,7 @@ class CheckedGame:
         """The board, and a digest of its cells that is the same whoever began."""
         cells, digest = self.cells(position, first)
         board = msgspec.structs.replace(self.constants.empty_board, cells=cells)
-        return self.regions(position, first, board) if self.has_hooks else board, digest
+        return self.regions(position, first, board) if "regions" in self.defines else board, digest
 
     @_locating_faults
     def cells(self, position: Any, first: SeatNumber) -> tuple[tuple[Cell | None, ...], int]:
@@ -354,6 +355,15 @@ def checked(game: AnyGame) -> CheckedGame:
             _checked.clear()
         found = _checked[id(game)] = CheckedGame(game)
     return found
+
+
+def _optional_methods_of(game: AnyGame) -> frozenset[str]:
+    return frozenset(
+        name
+        for owner, defaults in ((game, Game), (hooks_of(game), Hooks))
+        for name, default in vars(defaults).items()
+        if isfunction(default) and getattr(getattr(owner, name), "__func__", None) is not default
+    )
 
 
 def seat_of(side: int, first: SeatNumber) -> SeatNumber:

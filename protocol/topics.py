@@ -1,6 +1,7 @@
 """Topic names."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 ID_PATTERN = "[A-Za-z0-9_-]{1,64}"
@@ -10,6 +11,8 @@ DEFAULT_TABLE = "main"
 ANY = "+"
 
 _ID = re.compile(ID_PATTERN)
+# None of ours is longer, and a longer one must not fill the cache of routes.
+_LONGEST_SUFFIX = 200
 
 
 def is_id(text: str) -> bool:
@@ -66,16 +69,22 @@ class Topics(NamedTuple):
 
     def route(self, topic: str) -> Route:
         """Take a topic apart. One that is not ours, or holds a malformed id, has the kind ""."""
-        if topic.startswith(f"{self.prefix}/"):
-            match topic[len(self.prefix) + 1 :].split("/"):
-                case ["tables", table, kind, device] if is_id(table) and is_id(device):
-                    return Route(kind, table, device)
-                case ["tables", table, "state" | "events" as kind] if is_id(table):
-                    return Route(kind, table)
-                case ["devices", device] if is_id(device):
-                    return Route("device", id=device)
-                case ["engines", engine] if is_id(engine):
-                    return Route("engine", id=engine)
-                case ["engines", engine, "catalog"] if is_id(engine):
-                    return Route("catalog", id=engine)
-        return Route("")
+        is_short = len(topic) <= len(self.prefix) + _LONGEST_SUFFIX
+        return _route(self.prefix, topic) if is_short else Route("")
+
+
+@lru_cache(maxsize=4096)
+def _route(prefix: str, topic: str) -> Route:
+    if topic.startswith(f"{prefix}/"):
+        match topic[len(prefix) + 1 :].split("/"):
+            case ["tables", table, kind, device] if is_id(table) and is_id(device):
+                return Route(kind, table, device)
+            case ["tables", table, "state" | "events" as kind] if is_id(table):
+                return Route(kind, table)
+            case ["devices", device] if is_id(device):
+                return Route("device", id=device)
+            case ["engines", engine] if is_id(engine):
+                return Route("engine", id=engine)
+            case ["engines", engine, "catalog"] if is_id(engine):
+                return Route("catalog", id=engine)
+    return Route("")

@@ -77,7 +77,7 @@ class Service:
 
     def _play_time(self, now: float) -> float:
         """The tables' clock stops while the disk is slow, so no player seems late or away."""
-        return now - self._store.stalled_seconds
+        return now - self._store.connection.stalled_seconds
 
     def _handle(self, messages: list[Message]) -> None:
         now = time.monotonic()

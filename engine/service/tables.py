@@ -13,7 +13,8 @@ from glowboard.engine.service.batch import Batch, ServedTable, refused
 from glowboard.engine.service.queries import Queries
 from glowboard.engine.service.shutdown import Shutdown
 from glowboard.engine.store import renames
-from glowboard.engine.store.writer import StorageError, Store
+from glowboard.engine.store.connection import StorageError
+from glowboard.engine.store.writer import Store
 from glowboard.engine.table import clocks
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import SavedTable
@@ -137,7 +138,7 @@ class Tables:
     def look_after(self, now: float) -> None:
         """What no input asks for: renames, checkpoints and shutting down. Call it often."""
         # A disk that refuses is reported by the next move, and these are tried again.
-        with suppress(StorageError), self._store.connected() as connection:
+        with suppress(StorageError), self._store.connection as connection:
             for name, saved in renames.carry_out(connection, self._configs).items():
                 if name in self:
                     self._change(name, **asdict(saved))

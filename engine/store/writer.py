@@ -2,9 +2,8 @@
 
 import os
 import sqlite3
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections.abc import Mapping, Sequence
+from contextlib import closing, suppress
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import NamedTuple
@@ -12,23 +11,19 @@ from typing import NamedTuple
 import msgspec
 
 from glowboard.engine.store import database, history, locks, players, unreadable
+from glowboard.engine.store.connection import EngineConnection, StorageError
 from glowboard.engine.store.records import ClockRecord, TableRecord
 from glowboard.engine.table.match import SavedTable, TableMatch
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import StatsRow, encode
 
 MAX_STATS_ROWS = 200
-SLOW_SECONDS = 0.1
 
 SAVE_TABLE = (
     "INSERT INTO tables VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET record = excluded.record"
 )
 # The table's own reasons, whose words name a player.
 _PERSONAL_REASONS = ("resigned", "time", "forfeit")
-
-
-class StorageError(Exception):
-    """The database could not be read or written. The message is short enough for a display."""
 
 
 class FinishedMatch(NamedTuple):
@@ -43,18 +38,14 @@ class Store:
     """Locks the data folder while it is open, so that a second engine cannot use it.
 
     `records` holds each stored table, or `remains` what is left of one that could not be read.
-    `stalled_seconds` adds up the times when the disk was slow.
     """
 
     def __init__(self, folder: Path) -> None:
         self.path = folder / database.FILE_NAME
-        self._file = os.fsencode(self.path)  # checked before every move, and quicker than a `Path`
         self.records: dict[str, SavedTable] = {}
         self.remains: dict[str, unreadable.Remains] = {}
-        self.stalled_seconds = 0.0
         self._lock = locks.lock_for_engine(folder)
-        self._connection: sqlite3.Connection | None = None
-        self._inode = _inode(self._file)
+        self.connection = EngineConnection(self.path)
         try:
             self._load()
         except BaseException:
@@ -62,7 +53,7 @@ class Store:
             raise
 
     def close(self) -> None:
-        self._disconnect()
+        self.connection.close()
         os.close(self._lock)
 
     def save(
@@ -70,7 +61,7 @@ class Store:
     ) -> None:
         """Commit all of it or none of it."""
         rows = [(name, encode_table(saved)) for name, saved in records.items()]
-        with self.connected() as connection:
+        with self.connection as connection:
             if len(rows) == 1 and not finished:
                 # The usual move. One statement is a transaction by itself, and quicker than three.
                 connection.execute(SAVE_TABLE, rows[0])
@@ -81,7 +72,7 @@ class Store:
                     _save_game(connection, game)
 
     def stats(self, table: str) -> list[StatsRow]:
-        with self.connected() as connection:
+        with self.connection as connection:
             return history.tallies(connection, history.Selection(table), MAX_STATS_ROWS)
 
     def checkpoint(self) -> None:
@@ -89,36 +80,10 @@ class Store:
         with suppress(OSError):
             if not database.log_of(self.path).stat().st_size:
                 return
-        with self.connected() as connection:
+        with self.connection as connection:
             connection.execute("PRAGMA busy_timeout = 0")
             database.checkpoint(connection)
             connection.execute(f"PRAGMA busy_timeout = {1000 * database.BUSY_SECONDS}")
-
-    @contextmanager
-    def connected(self) -> Iterator[sqlite3.Connection]:
-        """The engine's connection. Any failure in the block becomes a `StorageError`."""
-        began = time.monotonic()
-        try:
-            # SQLite would go on committing to a file that has been deleted or replaced.
-            if self._inode not in (None, _inode(self._file)):
-                raise StorageError("the database is gone: restart")
-            if self._connection is None:
-                self._connection = database.open_for_writing(self.path)
-                self._inode = _inode(self._file)
-            yield self._connection
-        except (sqlite3.Error, OSError) as error:
-            # A connection made while the disk was read-only would stay so after it is fixed.
-            self._disconnect()
-            raise StorageError(database.cause_of(error)) from error
-        finally:
-            if (seconds := time.monotonic() - began) > SLOW_SECONDS:
-                self.stalled_seconds += seconds
-
-    def _disconnect(self) -> None:
-        if self._connection is not None:
-            with suppress(sqlite3.Error):
-                self._connection.close()
-            self._connection = None
 
     def _load(self) -> None:
         """Check the whole file before anything is written to it."""
@@ -130,7 +95,7 @@ class Store:
             if report != "ok":
                 raise database.damaged(self.path, report.splitlines()[-1])
         try:
-            with self.connected() as connection:
+            with self.connection as connection:
                 self.records, self.remains = read_tables(connection)
         except StorageError as error:
             raise UserError(f"cannot write to {self.path}: {error}. Nothing is lost") from None
@@ -157,13 +122,6 @@ def encode_table(saved: SavedTable) -> str:
 def decode_table(stored: str | bytes) -> SavedTable:
     record = msgspec.json.decode(stored, type=TableRecord)
     return msgspec.convert(record, SavedTable, from_attributes=True)
-
-
-def _inode(file: bytes) -> int | None:
-    try:
-        return os.stat(file).st_ino  # noqa: PTH116
-    except OSError:
-        return None
 
 
 def _save_game(connection: sqlite3.Connection, game: FinishedMatch) -> None:

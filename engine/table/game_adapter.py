@@ -171,14 +171,15 @@ def set_up(
 
 
 def _cells_of(rules: CheckedGame, position: Any, move: Any, text: str) -> Picks:
-    picks = rules.picks(position, [move])[0] if rules.has_own_picks else (text,)
+    picks = rules.picks(position, [move])[0] if "picks" in rules.defines else (text,)
     return tuple(filter(rules.cell_indices.__contains__, picks))
 
 
 def _extend(rules: CheckedGame, ply: Ply, side: int, move: Any, text: str) -> Ply:
-    position = ply.position
-    words, cells = rules.describe_move(position, move), _cells_of(rules, position, move, text)
-    number = (rules.has_hooks and rules.move_number(position)) or f"{ply.number + 1}."
+    position, defines = ply.position, rules.defines
+    words = rules.describe_move(position, move) if "describe_move" in defines else text
+    cells = _cells_of(rules, position, move, text)
+    number = ("move_number" in defines and rules.move_number(position)) or f"{ply.number + 1}."
     return Ply(
         rules.play(position, move),
         ply,
@@ -211,8 +212,8 @@ def _position_at(rules: CheckedGame, first: SeatNumber, ply: Ply) -> GamePositio
         highlights=_highlights(rules, first, ply, result),
         sides=constants.sides,
         side_pieces=constants.side_pieces,
-        scores=rules.scores(position) if rules.has_hooks else None,
-        status=rules.status(position) if rules.has_hooks else None,
+        scores=rules.scores(position) if "scores" in rules.defines else None,
+        status=rules.status(position) if "status" in rules.defines else None,
         board_digest=digest,
     )
 
@@ -227,7 +228,8 @@ def _highlights(
         seat = seat_of(side, first)
         for cell in ply.latest[side]:
             marks.append(Highlight(cell, "last_move", seat, rgb[side]))
-    marks += rules.highlights(ply.position)
+    if "highlights" in rules.defines:
+        marks += rules.highlights(ply.position)
     if result:
         marks += [Highlight(cell, "win", result.winner) for cell in result.line]
     return tuple(marks)

@@ -14,7 +14,7 @@ from glowboard.protocol import inputs
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import SeatNumber
 
-_LOOKS_ONLY = (inputs.Sync, inputs.Stats, inputs.History, inputs.Replay, inputs.Ranking)
+_LOOKS_ONLY = inputs.Sync | inputs.Query
 
 
 def apply(table: Table, message: inputs.AnyInput, sender: str, context: Context) -> Step:

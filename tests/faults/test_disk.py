@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from glowboard.engine.store.connection import StorageError
 from glowboard.engine.store.database import FILE_NAME
-from glowboard.engine.store.writer import StorageError, Store
+from glowboard.engine.store.writer import Store
 from glowboard.protocol.errors import UserError
 from tests.support.games import FIRST_WINS
 from tests.support.machine import wait_for
@@ -63,7 +64,8 @@ def test_sqlites_refusals_are_put_plainly_and_undo_the_whole_batch(tmp_path, tab
     record = table.table.saved
     with closing(Store(tmp_path)) as store:
         store.save({"main": record})
-        store._connection.execute(f"PRAGMA {pragma}")
+        with store.connection as sqlite:
+            sqlite.execute(f"PRAGMA {pragma}")
         with pytest.raises(StorageError, match=cause):
             store.save({f"lost{number}": record for number in range(100)})
         store.save({"later": record})

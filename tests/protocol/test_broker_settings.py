@@ -48,5 +48,7 @@ def test_topics_come_apart_under_any_prefix():
     topics = Topics("home/games")
     assert topics.route(topics.input("den", "pad")) == Route("input", "den", "pad")
     assert topics.route(topics.catalog("e")) == Route("catalog", id="e")
+    longest = "x" * 64
+    assert topics.route(topics.analysis(longest, longest)) == Route("analysis", longest, longest)
     for stray in ("glowboard/devices/pad", topics.input("den", ""), topics.device("a b")):
         assert topics.route(stray).kind == ""

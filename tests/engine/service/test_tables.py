@@ -10,7 +10,7 @@ import pytest
 
 from glowboard.engine.service import batch, loop
 from glowboard.engine.service.settings import SHUTDOWN_VARIABLE, EngineSettings
-from glowboard.engine.store import database, history, writer
+from glowboard.engine.store import connection, database, history, writer
 from glowboard.engine.table.settings import TableSettings, resolve_table
 from glowboard.games.library import Library
 from glowboard.protocol.broker import BrokerSettings
@@ -30,7 +30,7 @@ class Engine:
         self.now, self.states, self.notices = 1000.0, {}, []
         clock = SimpleNamespace(monotonic=lambda: self.now)
         monkeypatch.setattr(loop, "time", clock)
-        monkeypatch.setattr(writer, "time", clock)
+        monkeypatch.setattr(connection, "time", clock)
         monkeypatch.setattr(loop, "Link", lambda *_: self)
         self.store = writer.Store(folder)
         config = resolve_table("main", TableSettings(), LIBRARY)
@@ -152,14 +152,12 @@ def test_a_slow_disk_shows_no_notice_and_costs_nobody_time(start, monkeypatch):
     engine.hear("devices/bot", online=True, role="ai", heartbeat=1, games=["tictactoe"])
     bot = {"kind": "computer", "device": "bot"}
     engine.send("new_match", players=[{}, bot], clock={"move_seconds": 2})
-    inode = writer._inode
 
-    def slowly(path):
-        monkeypatch.setattr(writer, "_inode", inode)
-        engine.now += 8
-        return inode(path)
+    def stall(statement):
+        engine.now += 8 * statement.startswith("INSERT")
 
-    monkeypatch.setattr(writer, "_inode", slowly)
+    with engine.store.connection as sqlite:
+        sqlite.set_trace_callback(stall)
     engine.send("move", move="a1")
     assert engine.now == 1008
     assert (engine.advance(1)["phase"], engine.notices) == ("playing", [])

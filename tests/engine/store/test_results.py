@@ -136,7 +136,7 @@ def test_a_forgotten_name_is_in_no_byte_of_the_folder(tmp_path, table):
     with closing(Store(tmp_path)) as store:
         store.save({"main": table.table.saved, "broken": table.table.saved})
         store.save({}, [finished("xanthippe", "Bo", 2) for _ in range(120)])
-        with store.connected() as connection:
+        with store.connection as connection:
             connection.execute("UPDATE tables SET record = record || '}' WHERE name = 'broken'")
     bo = ranking.work_out(tmp_path, ALL)[0]
     assert renames.rename(tmp_path, "XANTHIPPE", None)

@@ -1,7 +1,9 @@
 """Decoding and rate-limiting each input before it reaches a table."""
 
 from collections import Counter
-from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from glowboard.engine.service.settings import EngineSettings
 from glowboard.protocol.errors import Refusal
@@ -14,7 +16,7 @@ MAX_GATEWAY_OPENING_MOVES_PER_BATCH = 2000
 ASSURED_GUEST_INPUTS_PER_SECOND = 5
 
 
-class Request(NamedTuple):
+class Request(Struct, frozen=True):
     """An input for a table. `content` is a `Refusal` if it was unreadable or over a limit."""
 
     table: str
@@ -67,7 +69,7 @@ class Admission:
             return request
         if request.envelope.id is None and not self._warnings.take(now, (table, device)):
             return None
-        return request._replace(content=Refusal("rate_limited", "too many inputs: slow down"))
+        return replace(request, content=Refusal("rate_limited", "too many inputs: slow down"))
 
     def forget_idle(self, now: float) -> None:
         for bucket in self._buckets:

@@ -63,7 +63,7 @@ def carry_out(
             old = _rename_in_results(connection, old, new)
             for name, saved in tables.items():
                 table = replace(new_table, **asdict(_rename_in_words(saved, old, new)))
-                at_table = context._replace(config=configs.get(name, default))
+                at_table = replace(context, config=configs.get(name, default))
                 tables[name] = seats.rename(table, old, new, at_table).saved
         changed = {name: saved for name, saved in tables.items() if saved != records.get(name)}
         rows = [(name, encode_table(saved)) for name, saved in changed.items()]

@@ -1,8 +1,8 @@
 """Whether each seat's player is still there, judged by presence and by their inputs."""
 
 from math import inf
-from typing import NamedTuple
 
+from msgspec import Struct
 from msgspec.structs import replace
 
 from glowboard.engine.table import computers
@@ -23,7 +23,7 @@ PERSON_IDLE_SECONDS = 300
 FIRST_ANSWER_SECONDS = 4
 
 
-class Attendance(NamedTuple):
+class Attendance(Struct, frozen=True):
     """One who is `away` is shown so. Someone else may take a seat that has `lapsed`.
 
     One who is `idle` is to move, and has not. `changes_at` is when time alone changes any of these.
@@ -89,7 +89,7 @@ def hear(table: Table, before: Table, sender: str, now: float) -> Table:
 def note_walking_away(table: Table, now: float) -> Table:
     """Someone who has walked away stays so when others play on."""
     one, two = (
-        each._replace(walked_away=_walks_away_at(table, each) <= now) for each in table.contacts
+        replace(each, walked_away=_walks_away_at(table, each) <= now) for each in table.contacts
     )
     return replace(table, contacts=(one, two))
 

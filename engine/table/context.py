@@ -1,6 +1,6 @@
 """What a table may know of the world outside it."""
 
-from typing import NamedTuple
+from msgspec import Struct
 
 from glowboard.engine.table.settings import TableConfig
 from glowboard.games.library import Library
@@ -8,7 +8,7 @@ from glowboard.protocol.messages import Presence
 from glowboard.protocol.roster import Roster
 
 
-class Context(NamedTuple):
+class Context(Struct, frozen=True):
     """`now` is in monotonic seconds, so a wall clock that jumps changes nothing."""
 
     config: TableConfig

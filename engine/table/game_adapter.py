@@ -21,7 +21,7 @@ _FIRST = itemgetter(0)
 Picks = tuple[str, ...]
 
 
-class Ply(NamedTuple):
+class Ply(Struct, frozen=True):
     """A position and how it came about, linked to the one `before` so that undo replays nothing.
 
     `mover` is the side that made the last move, and `latest` holds the cells of each side's.

@@ -48,7 +48,7 @@ def new_match(table: Table, request: NewMatch, sender: str, context: Context) ->
         pace_seconds=request.pace_seconds,
     )
     step = start_match(table, match, position, context)
-    return step._replace(table=seats.note_names(step.table))
+    return replace(step, table=seats.note_names(step.table))
 
 
 def _line_up(table: Table, players: Players, sender: str, context: Context) -> tuple[Seat, Seat]:

@@ -36,7 +36,7 @@ def apply(table: Table, message: inputs.AnyInput, sender: str, context: Context)
     if after.waits_for_computer:
         after = replace(after, waits_for_computer=attendance.is_computer_away(after, context))
     after = clocks.following_restart(table, after, context.now)
-    return Step(clocks.following_pause(table, after, context.now), *step[1:])
+    return replace(step, table=clocks.following_pause(table, after, context.now))
 
 
 def _act(table: Table, message: inputs.AnyInput, sender: str, context: Context) -> Step | Table:

@@ -2,7 +2,8 @@
 
 from functools import lru_cache
 from math import inf
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from glowboard.engine.table import computers
 from glowboard.engine.table.attendance import Attendance, of_both
@@ -14,7 +15,7 @@ from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import ANY_DEVICE, ANY_GUEST, Phase, Rights, SeatNumber
 
 
-class SeatFacts(NamedTuple):
+class SeatFacts(Struct, frozen=True):
     is_computer: bool
     holder: str | None
     played_by: str | None
@@ -27,7 +28,7 @@ class SeatFacts(NamedTuple):
         return not (self.is_computer or self.lapsed or player in (None, sender))
 
 
-class Facts(NamedTuple):
+class Facts(Struct, frozen=True):
     """All that rights depend on. Few combinations occur, so the answers are cached.
 
     A game `is_under_way` once both of its players have moved.

@@ -54,7 +54,7 @@ class SuggestedMove(NamedTuple):
     cells: Picks
 
 
-class Contact(NamedTuple):
+class Contact(Struct, frozen=True):
     """When a seat's player was last heard, or else seated. Only then is it `confirmed`.
 
     One who has `walked_away` counts as gone, though online, until heard again.
@@ -134,7 +134,7 @@ class Table(Struct, frozen=True, kw_only=True):
         )
 
 
-class Step(NamedTuple):
+class Step(Struct, frozen=True):
     """A table after an input or a tick.
 
     If a game has just ended, `finished` is its match, with the players whose result it is.

@@ -104,6 +104,22 @@ def test_a_broker_answers_the_probe(each_stack):
         assert not probing.wait(0)  # This would raise if the answer had been to hang up.
 
 
+def test_an_answer_leaves_before_the_acknowledgement_of_what_it_answers():
+    connack, question = b"\x20\x02\x00\x00", b"\x32\x06\x00\x01q\x00\x07?"
+    answer, puback = b"\x30\x04\x00\x01a!", b"\x40\x02\x00\x07"
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        link = Link(BrokerSettings(url=f"mqtt://127.0.0.1:{server.getsockname()[1]}"), "test")
+        link.poll(0)
+        with server.accept()[0] as stream:
+            stream.sendall(connack + question)
+            wait_for(lambda: link.poll(0.01))
+            link.publish("a", b"!", qos=0)
+            link.poll(0)
+            link.close()
+            with stream.makefile("rb") as sent:
+                assert answer + puback in sent.read()
+
+
 def test_a_silent_broker_is_given_up(stack, monkeypatch):
     monkeypatch.setattr(link_module, "PROBE_SECONDS", 0.05)
     with closing(connected(Link(BrokerSettings(url=stack.url, timeout_seconds=1), "test"))) as link:

@@ -9,6 +9,7 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 from jsonschema import Draft202012Validator
+from msgspec.structs import replace
 
 from glowboard.engine.store import writer
 from glowboard.engine.table.timers import next_due, tick
@@ -223,7 +224,7 @@ class AnyInputs(RuleBasedStateMachine):
             old, before, stored = table.state, table.table, len(table.finished)
             due = max(table.now, min(end, next_due(before, table.context)))
             if due - table.now > 0.5:
-                probe = table.context._replace(now=due - 0.25)
+                probe = replace(table.context, now=due - 0.25)
                 early = tick(before, probe).table
                 assert early.saved == before.saved
                 assert not differs(state_of(early, probe, old.engine, old.seq), old)

@@ -1,6 +1,8 @@
 """A game's faults: saying where each lies, and marking the calls that a watchdog should time."""
 
+import faulthandler
 import inspect
+import os
 import re
 import signal
 import sysconfig
@@ -8,14 +10,26 @@ import traceback
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple
+from typing import Any, ClassVar, NamedTuple, NoReturn
 
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.text import plain
 
 # A notice holds 200 characters, and the place must fit after the cause.
 LONGEST_CAUSE = 110
-_CALLERS = {str(Path(__file__).with_name(name)) for name in ("checked.py", "library.py")}
+_HERE = Path(__file__).parent
+# The files and the folder from which Glowboard calls a game.
+_CALLERS = (
+    *(str(_HERE / name) for name in ("checked.py", "library.py", "notation.py")),
+    f"{_HERE.with_name('search')}/",
+)
+# A game's code may call these, but a fault is never theirs.
+_HELPERS = (
+    __file__,
+    str(_HERE / "game.py"),
+    str(_HERE.with_name("engine") / "service" / "watchdog.py"),
+)
+_DUMPED_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 
 
 class GameFault(Refusal):
@@ -118,19 +132,37 @@ def frames_of(error: BaseException) -> list[Frame]:
     ]
 
 
+def record_stack_in(file: int) -> None:
+    """Have this process write its stack there as it crashes, exits at once, or gets SIGUSR1."""
+    faulthandler.enable(file, all_threads=False)
+    faulthandler.register(signal.SIGUSR1, file, all_threads=False, chain=True)
+    exit_at_once = os._exit
+
+    def recording_exit(status: int) -> NoReturn:
+        faulthandler.dump_traceback(file, all_threads=False)
+        exit_at_once(status)
+
+    os._exit = recording_exit
+
+
+def dumped_frames(text: str) -> list[Frame]:
+    """One thread's stack, from what `faulthandler` wrote."""
+    return [Frame(file, int(line), name) for file, line, name in _DUMPED_FRAME.findall(text)][::-1]
+
+
 def games_own(frames: Sequence[Frame]) -> list[Frame]:
     """The frames, outermost first, that lie past our call of a game and outside Python itself."""
-    callers = [index for index, frame in enumerate(frames) if frame.file in _CALLERS]
+    callers = [index for index, frame in enumerate(frames) if frame.file.startswith(_CALLERS)]
     python, packages = sysconfig.get_path("stdlib"), ("site-packages", "dist-packages")
     return [
         frame
         for frame in (frames[callers[-1] + 1 :] if callers else ())
         if not frame.file.startswith(("<", python)) or any(each in frame.file for each in packages)
-        if not frame.file.endswith("/service/watchdog.py")
+        if frame.file not in _HELPERS
     ]
 
 
-def place_in(frames: Sequence[Frame], file: str, method: str = "") -> str:
+def place_in(frames: Sequence[Frame], file: str = "", method: str = "") -> str:
     """The method that was called, and the deepest line in the game's own file."""
     own = games_own(frames)
     if not own:

@@ -5,15 +5,12 @@ settings; reports go out as lines of JSON, which the AI checks; a pipe closes wh
 a file takes this process's stack if it crashes, exits or is found hanging.
 """
 
-import faulthandler
 import logging
 import os
 import pickle
-import signal
 import sys
 import threading
 import time
-import traceback
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
@@ -23,13 +20,13 @@ from typing import BinaryIO, NoReturn
 
 from glowboard.games import Budget
 from glowboard.games.child_process import connect_to_parent
+from glowboard.games.faults import GameFault, explain, record_stack_in
 from glowboard.games.library import Library
 from glowboard.games.notation import replay
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.messages import MAX_TREE_NODES, encode
 from glowboard.search import tasks
 from glowboard.search.algorithms import searcher
-from glowboard.search.blame import blame
 from glowboard.search.levels import STRENGTHS, choose_move
 from glowboard.search.review import review
 from glowboard.search.solvers import Solvers
@@ -65,10 +62,7 @@ class Worker(logging.Handler):
             except Refusal as refusal:
                 self._send(Answer(error=refusal.message))
             except BaseException as error:  # a game may call sys.exit
-                stack = traceback.extract_tb(error.__traceback__)
-                place = blame([(each.filename, each.lineno or 0, each.name) for each in stack])
-                cause = f"{type(error).__name__}: {error}"
-                self._send(Answer(error=f"{request.task.game} failed{place}: {cause}"))
+                self._send(Answer(error=GameFault(request.task.game, explain(error)).message))
 
     def emit(self, record: logging.LogRecord) -> None:
         self._send(tasks.Logged(record.levelno, self.format(record)))
@@ -145,22 +139,10 @@ def _library(file: Path | None) -> Library:
     return Library([file] if file else [])
 
 
-def _record_stack_in(file: int) -> None:
-    faulthandler.enable(file, all_threads=False)
-    faulthandler.register(signal.SIGUSR1, file, all_threads=False, chain=True)
-    exit_at_once = os._exit
-
-    def recording_exit(status: int) -> NoReturn:
-        faulthandler.dump_traceback(file, all_threads=False)
-        exit_at_once(status)
-
-    os._exit = recording_exit
-
-
 def main(requests: int, reports: int, lifeline: int, stack: int) -> None:
     streams = connect_to_parent(requests, reports, lifeline)
     os.set_inheritable(stack, False)
-    _record_stack_in(stack)
+    record_stack_in(stack)
     worker = Worker(*streams)
     logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[worker])
     worker.run()

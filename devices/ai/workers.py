@@ -12,7 +12,7 @@ from contextlib import suppress
 import msgspec
 
 from glowboard.games.child_process import ChildProcess
-from glowboard.search.blame import blame, dumped_stack
+from glowboard.games.faults import dumped_frames, place_in
 from glowboard.search.tasks import Answer, Report, Request, Setup
 
 _STACK_SECONDS = 0.2
@@ -45,13 +45,12 @@ class WorkerProcess:
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(_STACK_SECONDS)
         self._stack.seek(0)
-        place = blame(dumped_stack(self._stack.read().decode(errors="replace")))
+        place = place_in(dumped_frames(self._stack.read().decode(errors="replace")))
         self.end()
-        if hung:
-            return f"hung{place}"
         status = self._process.returncode
         how = f"status {status}" if status >= 0 else signal.strsignal(-status)
-        return f"ended its process{place}: {how}"
+        fault = "hung" if hung else f"ended its process: {how}"
+        return f"{fault} ({place})" if place else fault
 
     def _read(self, wake: Callable[[], None]) -> None:
         with self._child.reports as lines:

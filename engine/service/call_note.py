@@ -18,11 +18,10 @@ from typing import NamedTuple
 import msgspec
 
 from glowboard.engine.service.disabled_games import Stamp
-from glowboard.games.faults import Call, Frame, games_own
+from glowboard.games.faults import Call, Frame, dumped_frames, games_own
 
 FILE_NAME = "game-call.txt"
 _STACKS_OFFSET = 16_384
-_FRAME = re.compile(r'File "(.*)", line (\d+) in (.*)')
 _CRASH = re.compile(r"Fatal Python error: (.*)")
 
 
@@ -71,10 +70,7 @@ class CallNote:
             call, stamp = msgspec.convert(json.loads(text.partition("\n")[0]), tuple[Call, Stamp])
         except (OSError, ValueError, msgspec.MsgspecError):
             return None
-        stacks = [
-            [Frame(file, int(line), name) for file, line, name in reversed(_FRAME.findall(thread))]
-            for thread in text[_STACKS_OFFSET:].split("\n\n")
-        ]
+        stacks = [dumped_frames(thread) for thread in text[_STACKS_OFFSET:].split("\n\n")]
         frames = next(filter(games_own, stacks), None) or max(stacks, key=len)
         crash = _CRASH.search(text)
         return Death(call, crash[1] if crash else None, frames, stamp)

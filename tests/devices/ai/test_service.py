@@ -196,8 +196,9 @@ def test_a_game_that_raises_is_named_and_its_turn_does_not_hang(stack):
     process, client = start(stack)
     new_match(client, computer(), PERSON, game="faulty")
     wait_moves(client, 1)
-    assert "faulty failed in evaluate" in process.output
-    assert "plug_ins.py, line 26): RuntimeError: out of order" in ask(client, id="x")["error"]
+    fault = "faulty failed: RuntimeError: out of order (in evaluate, plug_ins.py line 26)"
+    assert fault in process.output
+    assert ask(client, id="x")["error"] == fault
     new_match(client, computer(), PERSON, moves=["a1", "a2", "b1", "b2"])
     assert wait_moves(client, 5)["moves"][-1] == "c1"
 

@@ -61,20 +61,20 @@ def wait_until_ended(pids):
 
 
 @pytest.mark.parametrize(
-    ("method", "fault", "what", "cause"),
+    ("method", "fault", "what"),
     [
-        ("evaluate", "while True: pass", "hung", ""),
-        ("legal_moves", STUCK_IN_C, "hung", ""),
-        ("play", "sys.exit(3)", "failed", ": SystemExit: 3"),
-        ("outcome", "os._exit(4)", "ended its process", ": status 4"),
-        ("start", "os.abort()", "ended its process", ": Aborted"),
+        ("evaluate", "while True: pass", "hung"),
+        ("legal_moves", STUCK_IN_C, "hung"),
+        ("play", "sys.exit(3)", "failed: SystemExit: 3"),
+        ("outcome", "os._exit(4)", "ended its process: status 4"),
+        ("start", "os.abort()", "ended its process: Aborted"),
     ],
 )
-def test_a_fault_names_the_game_method_and_line(tmp_path, monkeypatch, method, fault, what, cause):
+def test_a_fault_names_the_game_method_and_line(tmp_path, monkeypatch, method, fault, what):
     monkeypatch.setattr(limits, "HANG_SECONDS", 0.3)
     monkeypatch.chdir(tmp_path)  # for any core dump
     file = write_game(tmp_path, method, fault)
-    assert answer_of(file).error == f"broken {what} in {method} ({file}, line 11){cause}"
+    assert answer_of(file).error == f"broken {what} (in {method}, broken.py line 11)"
 
 
 def test_what_a_worker_started_ends_with_it(tmp_path):
@@ -111,8 +111,8 @@ def test_a_file_that_hangs_or_exits_on_loading_costs_only_its_own_games(tmp_path
         assert not survey.finished
         assert {"tictactoe", "kalah", "quits"} & {*survey.files} == {"tictactoe"}
         step(skip=limits.LOAD_SECONDS)
-    assert survey.failures["kalah"] == f"kalah hung while loading ({files[0]}, line 2)"
-    assert "while loading" in survey.failures["quits"]
+    assert survey.failures["kalah"] == "kalah hung (kalah.py line 2)"
+    assert survey.failures["quits"] == "quits ended its process: status 1 (quits.py line 2)"
 
 
 @pytest.mark.parametrize(

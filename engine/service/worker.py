@@ -2,14 +2,15 @@
 
 import faulthandler
 import os
-import signal
+import pickle
+import selectors
 import subprocess
 import sys
 from collections.abc import Callable
 from contextlib import suppress
-from multiprocessing.connection import Connection, Pipe
-from typing import Any, TypeVar
+from typing import BinaryIO, TypeVar
 
+from glowboard.games.child_process import ChildProcess, connect_to_parent
 from glowboard.protocol.errors import Refusal, UserError
 
 T = TypeVar("T")
@@ -23,21 +24,24 @@ class WorkerLost(Exception):
 
 
 class Worker:
-    """Starts when it is first called. One thread may use it."""
+    """Starts when it is first called. One thread may call it, and any may stop it."""
 
     def __init__(self) -> None:
-        self._running: tuple[subprocess.Popen[bytes], Connection[Any, Any]] | None = None
+        self._child: ChildProcess | None = None
 
     def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         """Call a module's function there. Raises its `Refusal`, or `WorkerLost`."""
         try:
-            pipe = self._start() if self._running is None else self._running[1]
-            pipe.send((seconds, function, arguments))
-            # The worker ends itself on time, even if the engine is gone. This is a second line.
-            if not pipe.poll(START_SECONDS + seconds):
-                raise EOFError
-            refusal, result = pipe.recv()
-        except (EOFError, OSError):
+            child = self._child or ChildProcess(["-m", __name__], stdout=subprocess.DEVNULL)
+            self._child = child
+            child.send(pickle.dumps((seconds, function, arguments)))
+            # The worker ends itself on time. This is for one that does not get that far.
+            with selectors.DefaultSelector() as selector:
+                selector.register(child.reports, selectors.EVENT_READ)
+                if not selector.select(START_SECONDS + seconds):
+                    raise EOFError
+            refusal, result = pickle.load(child.reports)
+        except (EOFError, OSError, ValueError, pickle.UnpicklingError):
             self.stop()
             raise WorkerLost from None
         if refusal:
@@ -46,40 +50,28 @@ class Worker:
         return answer
 
     def stop(self) -> None:
-        if running := self._running:
-            self._running = None
-            running[0].kill()
-            running[0].wait()
-
-    def _start(self) -> "Connection[Any, Any]":
-        ours, theirs = Pipe()
-        with theirs:
-            process = subprocess.Popen(
-                [sys.executable, "-P", "-m", __name__, str(theirs.fileno())],
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-            )
-        self._running = process, ours
-        return ours
+        child, self._child = self._child, None
+        if child:
+            child.kill()
+            child.reports.close()
 
 
-def _serve(pipe: "Connection[Any, Any]") -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _serve(requests: BinaryIO, reports: BinaryIO) -> None:
     os.nice(_NICENESS)
     with suppress(EOFError, OSError):
         while True:
-            seconds, function, arguments = pipe.recv()
+            seconds, function, arguments = pickle.load(requests)
             # This also logs the line at which a game hangs.
             faulthandler.dump_traceback_later(seconds, exit=True)
             try:
-                pipe.send((None, function(*arguments)))
+                pickle.dump((None, function(*arguments)), reports)
             except Refusal as refusal:
-                pipe.send(((refusal.code, refusal.message), None))
+                pickle.dump(((refusal.code, refusal.message), None), reports)
             except UserError as error:
-                pipe.send((("storage", str(error)), None))
+                pickle.dump((("storage", str(error)), None), reports)
+            reports.flush()
             faulthandler.cancel_dump_traceback_later()
 
 
 if __name__ == "__main__":
-    _serve(Connection(int(sys.argv[1])))
+    _serve(*connect_to_parent(*map(int, sys.argv[1:])))

@@ -134,7 +134,8 @@ def _units(
     if not arguments.devices_only:
         shutdown = f"Environment={quoted(f'{SHUTDOWN_VARIABLE}={SHUTDOWN_COMMAND}')}"
         lines = [*shared, shutdown] if _offers_shutdown(arguments) else shared
-        units.append(Unit("engine", [*PROGRAM, "engine"], user, after, lines))
+        # When one table's game has ended the engine, all the other tables are waiting.
+        units.append(Unit("engine", [*PROGRAM, "engine"], user, after, lines, restart_seconds=0.1))
     for section in settings.devices.values():
         device = section.device
         if device.needs_terminal:

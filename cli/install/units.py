@@ -26,6 +26,7 @@ class Unit(NamedTuple):
     user: str
     setup: Sequence[str] = ()
     service: Sequence[str] = ()
+    restart_seconds: float = 2
 
     @property
     def file_name(self) -> str:
@@ -47,7 +48,7 @@ class Unit(NamedTuple):
             f"SyslogIdentifier=glowboard-{self.name}",
             *self.service,
             "Restart=always",
-            "RestartSec=2",
+            f"RestartSec={self.restart_seconds}",
             "# This status is a fault that only a person can mend.",
             f"RestartPreventExitStatus={USER_ERROR}",
             "TimeoutStopSec=10",

@@ -85,6 +85,7 @@ def test_parts_restart_unless_they_can_never_start_and_old_units_go(bare_stack):
         assert values(unit, "Restart") == ["always"]
         assert values(unit, "RestartPreventExitStatus") == ["2"]
         assert values(unit, "StartLimitIntervalSec") == ["0"]
+    assert values(units["engine"], "RestartSec") == ["0.1"]
     bare_stack.settings(code_block("install.md", "# second.toml"))
     assert list(write_units(bare_stack, "--devices-only")) == ["device-far_lcd"]
 

@@ -126,6 +126,25 @@ def test_a_box_plays_with_what_add_printed_until_its_login_is_removed(bare_stack
     assert "refused the password" in refused(bare_stack, "device", "lcd", "--broker", url)
 
 
+def test_an_ai_that_is_confined_to_another_table_does_not_get_this_ones_seat(bare_stack):
+    bare_stack.settings("[tables.main]\n[tables.other]\n[devices.ai]")
+    broker = Guarded(bare_stack)
+    broker.run("add", "aaron", "--role", "ai", "--table", "other")
+    broker.add_auditor()
+    client = broker.start().client(AUDITOR)
+
+    def through(login):
+        return "--broker", "mqtt://{}:{}@127.0.0.1:{}".format(*broker.login(login), bare_stack.port)
+
+    bare_stack.start_engine(*through("engine"))
+    bare_stack.start_device("ai", *through("ai"))
+    bare_stack.start_device("ai", "--id", "aaron", *through("aaron"))
+    client.wait_online("ai")
+    client.wait_on("devices/aaron", lambda presence: presence.get("tables") == ["other"])
+    client.do("new_match", first=2, players=[{}, {"kind": "computer", "level": "easy"}])
+    assert client.wait_state(lambda state: state["moves"])["players"][1]["device"] == "ai"
+
+
 def test_a_wireless_button_reaches_the_table_under_another_prefix(bare_stack):
     settings = """
         [devices.buttons]

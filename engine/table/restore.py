@@ -69,6 +69,7 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         turn_at=context.now,
         contacts=(Contact(context.now), Contact(context.now)),
         preferences=saved.preferences,
+        is_restored=True,
     )
     return phases.with_home_menu(table)
 

@@ -93,7 +93,7 @@ class Table(Struct, frozen=True, kw_only=True):
     contacts: tuple[Contact, Contact]
     passed_over: frozenset[str] = frozenset()
     waits_for_computer: bool = False
-    is_restored: bool = True
+    is_restored: bool
 
     @property
     def saved(self) -> SavedTable:

@@ -1,5 +1,6 @@
 """What the engine's benchmarks share: Mosquitto, the echo, and a very light driver."""
 
+import signal
 import socket
 import sys
 import tempfile
@@ -19,6 +20,8 @@ _CONNECT, _PUBLISH_QOS_1, _PUBACK, _SUBSCRIBE, _SUBACK = 0x10, 0x32, 0x40, 0x82,
 
 @contextmanager
 def scratch_stack(kind: str = "mosquitto") -> Iterator[Stack]:
+    # Each part has a process group of its own, so only leaving this block ends it.
+    signal.signal(signal.SIGTERM, lambda *_: sys.exit("The benchmark was stopped"))
     with tempfile.TemporaryDirectory() as folder, Stack(Path(folder), kind) as stack:
         yield stack
 

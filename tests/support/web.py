@@ -1,16 +1,17 @@
 """The web device as a real process, and people at it with real browsers."""
 
+import copy
 import re
 import tempfile
 import time
 from collections import defaultdict
 from contextlib import contextmanager
 from pathlib import Path
-from urllib.parse import urlsplit
+from urllib.parse import urlencode, urlsplit
 
 from playwright.sync_api import expect, sync_playwright
 
-from tests.support.machine import PATIENCE_SECONDS, free_port, program, wait_for
+from tests.support.machine import PATIENCE_SECONDS, find_program, free_port, program, wait_for
 from tests.support.stack import Stack
 
 # Not `localhost`, which browsers count as secure: on a LAN they withhold such features.
@@ -19,7 +20,19 @@ PHONE = {"viewport": {"width": 390, "height": 740}, "is_mobile": True, "has_touc
 SMALL_PHONE = {**PHONE, "viewport": {"width": 320, "height": 568}}
 LAPTOP = {"viewport": {"width": 1280, "height": 760}}
 
+# Chromium heeds only the last such list, so this one repeats what matters in Playwright's.
+_UNWANTED_FEATURES = [
+    *("HttpsUpgrades", "HttpsFirstBalancedModeAutoEnable", "PaintHolding"),
+    *("AimEnabled", "LensOverlay", "MediaRouter", "OptimizationHints", "Translate"),
+    # Each of these starts a process or a frame, for every window or load, that no test needs.
+    *("PreloadTopChromeWebUI", "WebUIOmniboxAimPopup", "WebUIOmniboxPopup"),
+    *("RenderDocument", "SpareRendererForSitePerProcess"),
+]
 _CHROMIUM_FLAGS = [
+    f"--disable-features={','.join(_UNWANTED_FEATURES)}",
+    "--disable-gpu",
+    "--disable-software-rasterizer",
+    "--disable-site-isolation-trials",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-sync",
@@ -36,7 +49,8 @@ expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 @contextmanager
 def chromium():
-    path = program("chromium")
+    # The shell draws pages with the same engine but has no windows, which saves much CPU.
+    path = find_program("chromium-headless-shell") or program("chromium")
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=path, args=_CHROMIUM_FLAGS)
         yield browser
@@ -48,9 +62,10 @@ class Site:
 
     def __init__(self, stack, lan=False, more="", top="", address=LAN_NAME):
         self.stack, self.lan, self.port = stack, lan, free_port()
-        self.origin = f"http://{LAN_NAME if lan else '127.0.0.1'}:{self.port}"
+        self.local_origin = f"http://127.0.0.1:{self.port}"
+        self.origin = f"http://{LAN_NAME}:{self.port}" if lan else self.local_origin
         self.client = stack.client("buttons")
-        self._instance = None
+        self._instance, self._fields = None, {}
         opened = f'lan = true\nbind = "127.0.0.1"\naddress = "{address}"' if lan else ""
         stack.settings(f"{top}\n[devices.web]\nport = {self.port}\n{opened}\n{more}")
 
@@ -65,6 +80,15 @@ class Site:
         self._instance = self.client.wait_on("devices/web", is_new)["instance"]
         return self
 
+    def at(self, table):
+        """One of its tables: addresses lead there, and the client hears no other."""
+        site = copy.copy(self)
+        filters = "glowboard/devices/#", f"glowboard/tables/{table}/#"
+        site.client = self.stack.client("buttons", table=table, filters=filters)
+        site.client.wait_state()
+        site._fields = {"table": table}
+        return site
+
     @property
     def join_url(self):
         return (self.stack.data / "join-url.txt").read_text().strip()
@@ -73,8 +97,12 @@ class Site:
     def token(self):
         return urlsplit(self.join_url).fragment if self.lan else ""
 
-    def url(self, path="/"):
-        return self.origin + path + (f"#{self.token}" if self.lan else "")
+    def query(self, **fields):
+        return f"?{urlencode(self._fields | fields)}".removesuffix("?")
+
+    def url(self, path="/", origin=None, **fields):
+        fragment = f"#{self.token}" if self.lan else ""
+        return (origin or self.origin) + path + self.query(**fields) + fragment
 
     def wait_guests(self, count):
         return self.client.wait_on("devices/web", lambda it: len(it.get("guests", ())) == count)

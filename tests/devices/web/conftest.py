@@ -1,5 +1,7 @@
 import pytest
 
+from tests.support.machine import find_program
+from tests.support.stack import Stack
 from tests.support.web import Crowd, Site, chromium
 
 
@@ -11,14 +13,17 @@ def shared_crowd():
 
 
 @pytest.fixture
-def crowd(shared_crowd, stack):
+def crowd(shared_crowd):
     with shared_crowd:
         yield shared_crowd
 
 
 @pytest.fixture
 def open_site(stack):
-    """Starts an engine, the web device and any other devices. The client is the table's buttons."""
+    """For a test that needs a lone table, or processes or settings of its own.
+
+    Starts an engine, the web device and any other devices. The client is the table's buttons.
+    """
     sites = []
 
     def start(*devices, **settings):
@@ -35,7 +40,35 @@ def open_site(stack):
     assert not any("Traceback" in site.process.output for site in sites)
 
 
+@pytest.fixture(scope="package")
+def shared_site(request, tmp_path_factory):
+    """One set of processes, and a table for each test that this worker might be given."""
+    count = sum("shared_site" in test.fixturenames for test in request.session.items)
+    tables = [f"t{number}" for number in range(count)]
+    more = "".join(
+        f'[tables.{each}]\ncontrols = ["buttons"]\nsleep_minutes = 0\n' for each in tables
+    )
+    kind = "mosquitto" if find_program("mosquitto") else "embedded"
+    with Stack(tmp_path_factory.mktemp("site"), kind) as stack:
+        stack.start_broker()
+        site = Site(stack, lan=True, more=more).start()
+        stack.start_engine()
+        site.ready().client.close()
+        yield site, tables
+
+
 @pytest.fixture
-def site(open_site):
-    """Open to phones, over plain HTTP under a name that browsers do not count as secure."""
-    return open_site(lan=True)
+def site(shared_site):
+    """A fresh table, open to phones over plain HTTP under a name that is not counted as secure.
+
+    Its processes serve other tests too, so leave them running and retain nothing outside it.
+    """
+    shared, unused_tables = shared_site
+    logged = {process: len(process.output) for process in shared.stack.processes}
+    site = shared.at(unused_tables.pop())
+    yield site
+    site.client.close()
+    news = {process: process.output[start:] for process, start in logged.items()}
+    for process, output in news.items():
+        print(f"--- {process.log.name}\n{output[-2000:]}")
+    assert "Traceback" not in news[site.process]

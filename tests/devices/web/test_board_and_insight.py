@@ -24,8 +24,9 @@ def test_the_keyboard_and_the_buttons_play_on_the_real_displays(open_site, crowd
     assert site.client.wait_state(lambda state: state["moves"])["moves"] == ["c3"]
 
 
-def test_the_board_shows_its_mirrors_and_the_join_code(site, crowd):
-    laptop = crowd.open(f"http://127.0.0.1:{site.port}/board#{site.token}", LAPTOP)
+def test_the_board_shows_its_mirrors_and_the_join_code(open_site, crowd):
+    site = open_site(lan=True)
+    laptop = crowd.open(site.url("/board", site.local_origin), LAPTOP)
     expect(laptop.page.get_by_role("grid")).to_be_visible()
 
     matrix = segno.make_qr(site.join_url, error="L").matrix

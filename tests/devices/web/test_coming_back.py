@@ -50,7 +50,7 @@ def test_a_reload_a_second_tab_and_a_locked_screen_keep_the_seat(site, crowd):
 
 def test_a_stall_loses_no_tap_but_those_made_in_an_outage_are_dropped(site, crowd):
     with WiFi(site.port) as wifi:
-        phone = seated(site, crowd, f"http://{LAN_NAME}:{wifi.port}/#{site.token}")
+        phone = seated(site, crowd, site.url(origin=f"http://{LAN_NAME}:{wifi.port}"))
         phone.page.evaluate(NOTE_BANNERS)
         sockets = []
         phone.page.on("websocket", sockets.append)
@@ -77,7 +77,7 @@ def test_a_stall_loses_no_tap_but_those_made_in_an_outage_are_dropped(site, crow
 
 def test_a_dead_connection_is_replaced_without_a_request_on_an_old_one(site, crowd):
     with WiFi(site.port) as wifi:
-        phone = seated(site, crowd, f"http://{LAN_NAME}:{wifi.port}/#{site.token}")
+        phone = seated(site, crowd, site.url(origin=f"http://{LAN_NAME}:{wifi.port}"))
         requests = []
         phone.page.on("request", lambda request: requests.append(request.url))
         wifi.forget_connections()
@@ -86,7 +86,8 @@ def test_a_dead_connection_is_replaced_without_a_request_on_an_old_one(site, cro
         assert not any("/api/tables" in url for url in requests)
 
 
-def test_restarts_make_no_one_scan_or_sit_down_again(site, stack, crowd):
+def test_restarts_make_no_one_scan_or_sit_down_again(open_site, stack, crowd):
+    site = open_site(lan=True)
     phone, join_url = seated(site, crowd), site.join_url
     site.engine.stop()
     phone.is_told("engine is not running")

@@ -55,12 +55,12 @@ def test_every_screen_fits_320_pixels_with_large_targets_and_names_as_text(open_
     site.client.do("new_match", moves=["a1", "b1"])
     phone.page.goto(site.url("/board"))
     fits(f"{MARKUP} to move")
-    for path, text in [
-        ("/history", "resigned"),
-        ("/ranking", "Rating"),
-        ("/history?game=1", "0 of"),
+    for url, text in [
+        (site.url("/history"), "resigned"),
+        (site.url("/ranking"), "Rating"),
+        (site.url("/history", game=1), "0 of"),
     ]:
-        phone.page.goto(site.url(path))
+        phone.page.goto(url)
         fits(text)
     phone.page.goto(site.url("/insight"))
     phone.choose("Moves ahead", "3")

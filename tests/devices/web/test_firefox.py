@@ -6,7 +6,7 @@ import re
 
 from websockets.sync.client import connect
 
-from tests.support.machine import PATIENCE_SECONDS, free_port, program, wait_for
+from tests.support.machine import PATIENCE_SECONDS, free_port, program
 
 # Firefox is to talk to the table alone: all else goes to a proxy on a closed loopback port.
 PREFERENCES = """
@@ -21,6 +21,28 @@ user_pref("network.dns.disabled", true);
 user_pref("network.captive-portal-service.enabled", false);
 user_pref("network.connectivity-service.enabled", false);
 """
+# A new profile otherwise spends more CPU on spare processes and housekeeping than on the pages.
+THRIFT = {
+    "fission.autostart": False,
+    "dom.ipc.processCount": 1,
+    "dom.ipc.processPrelaunch.enabled": False,
+    "network.process.enabled": False,
+    "extensions.webextensions.remote": False,
+    "browser.tabs.remote.separatePrivilegedContentProcess": False,
+    "browser.newtabpage.enabled": False,
+    "browser.newtab.preload": False,
+    "browser.aboutwelcome.enabled": False,
+    "browser.preonboarding.enabled": False,
+    "browser.startup.page": 0,
+    "browser.startup.homepage_override.mstone": "ignore",
+    "browser.pagethumbnails.capturing_disabled": True,
+    "browser.translations.enable": False,
+    "places.history.enabled": False,
+    "layout.frame_rate": 2,
+}
+AWAIT_TEXT = """async (text) => {
+    while (!document.body.innerText.includes(text)) await new Promise((go) => setTimeout(go, 50));
+}"""
 
 
 class Tab:
@@ -34,14 +56,14 @@ class Tab:
         self._call("browsingContext.navigate", context=self._context, url=url, wait="complete")
 
     def sees(self, text):
-        wait_for(lambda: self._run(f"document.body.innerText.includes({json.dumps(text)})"), text)
+        self._run(f"({AWAIT_TEXT})({json.dumps(text)})")
 
     def click(self, selector):
         self._run(f"document.querySelector({json.dumps(selector)}).click()")
 
     def _run(self, script):
         target = {"context": self._context}
-        done = self._call("script.evaluate", expression=script, target=target, awaitPromise=False)
+        done = self._call("script.evaluate", expression=script, target=target, awaitPromise=True)
         assert done["type"] == "success", done
         return done["result"].get("value")
 
@@ -57,7 +79,8 @@ class Tab:
 def test_every_page_works_in_firefox(open_site, stack):
     profile = stack.folder / "firefox"
     profile.mkdir()
-    (profile / "user.js").write_text(PREFERENCES.format(port=free_port()))
+    thrift = "".join(f'user_pref("{name}", {json.dumps(to)});\n' for name, to in THRIFT.items())
+    (profile / "user.js").write_text(PREFERENCES.format(port=free_port()) + thrift)
     flags = "--headless", "--no-remote", "--profile", profile, "--remote-debugging-port", "0"
     firefox = stack.spawn(
         program("firefox-esr"), *flags, name="firefox", env={"HOME": str(profile)}
@@ -79,6 +102,6 @@ def test_every_page_works_in_firefox(open_site, stack):
             ("/history", "Player 2 won"),
             ("/history?game=1", "4 of 4"),
         ]:
-            tab.open(site.url(path))
+            tab.open(site.origin + path)
             tab.sees(text)
     assert tab.errors == []

@@ -22,7 +22,8 @@ def socket_refusal(site, **options):
     return refusal.value.response.status_code
 
 
-def test_with_lan_data_needs_the_token_even_from_this_machine(site):
+def test_with_lan_data_needs_the_token_even_from_this_machine(open_site):
+    site = open_site(lan=True)
     for token in ("", "x" * 22, site.token[:-1]):
         assert fetch(site, "/api/tables", Authorization=f"Bearer {token}").status == 401
         assert socket_refusal(site, token=token) == 401
@@ -57,7 +58,9 @@ def test_other_origins_hosts_and_paths_are_refused(open_site):
     assert fetch(site, "/api/code", "POST", "1" * 100).status == 400
 
 
-def test_the_code_dies_with_its_menu_or_after_five_wrong_tries(site):
+def test_the_code_dies_with_its_menu_or_after_five_wrong_tries(open_site):
+    site = open_site(lan=True)
+
     def open_menu():
         site.client.wait_state(lambda state: "Phone" in state["menu"]["items"])
         site.client.do("pick", choice="Phone")
@@ -86,7 +89,7 @@ def test_the_code_dies_with_its_menu_or_after_five_wrong_tries(site):
 
 
 def test_one_browser_cannot_act_as_another_or_hear_its_answers(site):
-    ada, eve = Line(site).ready(), Line(site).ready()
+    ada, eve = (Line(site, query=site.query()).ready() for _ in range(2))
     assert ada.send("join", seat=1, name="Ada")["ok"]
     assert eve.send("pick", choice="Free seats")["error"] == "not_allowed"
     assert ada.send("new_match")["ok"]
@@ -100,14 +103,14 @@ def test_one_browser_cannot_act_as_another_or_hear_its_answers(site):
 
 
 def test_size_and_rate_are_limited(site):
-    line = Line(site).ready()
+    line = Line(site, query=site.query()).ready()
     line.socket.send("not JSON")
     assert line.wait("answer")["answer"]["error"] == "bad_input"
     line.socket.send("x" * (MAX_REQUEST_BYTES + 1))
     with pytest.raises(ConnectionClosed):
         line.wait("nothing")
 
-    line = Line(site).ready()
+    line = Line(site, query=site.query()).ready()
     for _ in range(BURST):
         line.post(ask={"depth": 1})
     assert line.wait("answer")["answer"]["error"] == "rate_limited"
@@ -115,8 +118,8 @@ def test_size_and_rate_are_limited(site):
         for _ in range(10 * BURST):
             line.post(input={"type": "stats"})
         line.wait("nothing")
-    assert Line(site).ready().send("press", button="right")["ok"]
-    assert len(site.client.heard("tables/main/input/web")) < 3 * BURST
+    assert Line(site, query=site.query()).ready().send("press", button="right")["ok"]
+    assert len(site.client.heard(f"tables/{site.client.table}/input/web")) < 3 * BURST
 
 
 def test_one_browsers_many_pages_share_one_allowance_and_make_way(open_site):
@@ -153,12 +156,12 @@ def test_sockets_and_connections_are_limited(open_site):
 
 
 def test_a_stalled_phone_holds_up_no_one_and_skips_to_the_newest(site):
-    stalled = Line(site, query="?mirrors=1", max_queue=1)
-    lively = Line(site, query="?mirrors=1").ready()
+    stalled = Line(site, query=site.query(mirrors=1), max_queue=1)
+    lively = Line(site, query=site.query(mirrors=1)).ready()
     pictures = [base64.b64encode(os.urandom(3 * 128 * 128)).decode() for _ in range(150)]
     for rgb in pictures:
         mirror = {"kind": "pixels", "width": 128, "height": 128, "rgb": rgb}
-        site.client.publish("tables/main/mirror/panel", mirror, retain=True)
+        site.client.publish(f"tables/{site.client.table}/mirror/panel", mirror, retain=True)
         lively.wait("mirror", lambda body, rgb=rgb: body[1]["rgb"] == rgb)
     assert lively.send("new_match")["ok"]
 

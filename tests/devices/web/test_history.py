@@ -25,7 +25,8 @@ def test_a_loser_is_shown_where_they_went_wrong(open_site, crowd):
     assert site.client.do("sync")["turn"] == turn
 
 
-def test_games_are_listed_stepped_through_downloaded_and_ranked(site, crowd):
+def test_games_are_listed_stepped_through_downloaded_and_ranked(open_site, crowd):
+    site = open_site(lan=True)
     buttons = site.client
     players = [{"name": "Ada"}, {"name": "Bob"}]
     buttons.do("new_match", game="chess", players=players, moves=["f2f3", "e7e5", "g2g4"])

@@ -6,7 +6,8 @@ from tests.support.web import LAN_NAME
 from tests.support.web_wire import Line
 
 
-def test_a_phone_trades_the_menus_code_and_is_turned_out_by_a_renewal(site, stack, crowd):
+def test_a_phone_trades_the_menus_code_and_is_turned_out_by_a_renewal(open_site, stack, crowd):
+    site = open_site(lan=True)
     phone = crowd.open(site.origin).sees("Join the table")
     site.client.wait_state(lambda state: "Phone" in state["menu"]["items"])
     site.client.do("pick", choice="Phone")

@@ -61,7 +61,7 @@ def test_each_game_looks_like_itself(site, crowd):
     laptop = crowd.open(site.url("/board"), LAPTOP)
     cells = [[2 * column, 2 * row, 2, 2] for row in range(8) for column in range(8)]
     mirror = {"kind": "pixels", "width": 16, "height": 16, "rgb": "AAAA" * 256, "cells": cells}
-    site.client.publish("tables/main/mirror/panel", mirror, retain=True)
+    site.client.publish(f"tables/{site.client.table}/mirror/panel", mirror, retain=True)
     site.client.do("new_match", game="chess")
     leds = laptop.sees("Player 1 to move").page.get_by_role("img", name="LED grid")
     side = leds.bounding_box()["width"]

@@ -55,13 +55,13 @@ def test_a_watcher_sees_no_controls_and_resigning_asks_about_one_game(site, crow
     # Board is a guest from elsewhere, and on this machine it is like the buttons.
     buttons.play("b2")
     far = crowd.open(site.url("/board")).sees("Ada to move")
-    near = crowd.open(f"http://127.0.0.1:{site.port}/board#{site.token}")
+    near = crowd.open(site.url("/board", site.local_origin))
     ada.sees("Your move").tap("a1")
     far.sees("Player 1 to move").tap("c3")
     far.is_told("turn")
     near.sees("Player 1 to move").tap("a3")
     buttons.wait_state(lambda state: state["moves"] == ["b2", "a1", "a3"])
-    assert "guest" not in buttons.heard("tables/main/input/web")[-1]
+    assert "guest" not in buttons.heard(f"tables/{buttons.table}/input/web")[-1]
 
     # A game that was begun on Board can go on in the same browser's Play page.
     buttons.do("new_match")

@@ -15,6 +15,7 @@ from glowboard.protocol.topics import ID_PATTERN, ID_RULE, is_id
 
 MAX_INPUT_BYTES = 16 * 1024
 MAX_ID_LENGTH = 64
+MAX_SENTENCE_LENGTH = 200
 MAX_MATCH_GAMES = 999
 MAX_HISTORY_PAGE = 50
 
@@ -26,6 +27,7 @@ Sender = Annotated[str, Meta(pattern=rf"^{ID_PATTERN}(/{ID_PATTERN})?$(?!\n)")]
 RequestId = Annotated[str, Meta(max_length=MAX_ID_LENGTH)]
 Name = Annotated[str, Meta(min_length=1, max_length=MAX_NAME_LENGTH)]
 Word = Annotated[str, Meta(max_length=64)]
+Sentence = Annotated[str, Meta(max_length=MAX_SENTENCE_LENGTH)]
 MatchLength = Annotated[int, Meta(ge=1, le=MAX_MATCH_GAMES)]
 
 BUTTONS: tuple[Button, ...] = get_args(Button)
@@ -67,9 +69,10 @@ class Point(Input, tag="point"):
 
 
 class Move(Input, tag="move"):
-    """A whole move."""
+    """A whole move. A computer that could not search says why in `fault`, for the displays."""
 
     move: Word
+    fault: Sentence | None = None
 
 
 class NewPlayer(Struct, omit_defaults=True):
@@ -129,7 +132,7 @@ class Resign(Input, tag="resign"):
     """Give up this game. `reason` is a tournament's words for why a seat forfeits."""
 
     seat: SeatNumber | None = None
-    reason: Annotated[str, Meta(max_length=200)] | None = None
+    reason: Sentence | None = None
 
 
 class Adjust(Input, tag="adjust"):
@@ -145,9 +148,10 @@ class Hint(Input, tag="hint"):
 
 
 class Suggest(Input, tag="suggest"):
-    """An AI's answer to `hint_wanted`."""
+    """An AI's answer to `hint_wanted`. With a `fault`, the displays show that and no hint."""
 
     move: Word
+    fault: Sentence | None = None
 
 
 class PhoneCode(Input, tag="phone_code"):

@@ -78,7 +78,7 @@ def timing_for(question: Question, state: State, settings: AiSettings) -> Timing
 class Job:
     """Work on one question. The answer is sent after the pause, and resent until it is stale.
 
-    Without one by `latest`, the `fallback` move is sent instead.
+    Without one by `latest`, or with the game's `fault`, the `fallback` move is sent instead.
     """
 
     question: Question
@@ -86,6 +86,7 @@ class Job:
     fallback: str
     latest: float = inf
     move: str | None = None
+    fault: str | None = None
 
     @property
     def due_at(self) -> float:
@@ -97,4 +98,4 @@ class Job:
         self.move = self.move or self.fallback
         self.send_at = now + RESEND_SECONDS
         kind = Suggest if self.question.is_hint else Move
-        return kind(self.move, turn=self.question.turn)
+        return kind(self.move, self.fault, turn=self.question.turn)

@@ -13,13 +13,12 @@ from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import SavedTable
 from glowboard.engine.table.reducer import apply
 from glowboard.engine.table.restore import (
-    LONGEST_NOTICE,
     noting_failure,
     require_room_to_set_aside,
     set_match_aside,
     sets_aside_at,
 )
-from glowboard.engine.table.table import Step, Table
+from glowboard.engine.table.table import LONGEST_NOTICE, Step, Table
 from glowboard.engine.table.timers import next_due, tick
 from glowboard.engine.table.view import differs, events_of, state_of
 from glowboard.games.faults import GameFault, explain
@@ -99,8 +98,11 @@ class Batch:
 
     def tick(self, name: str) -> None:
         """Run a table's timers, and publish its state if that changed."""
+        before = self._current(name).table
         if refusal := self._attempt(name, _tick, force_publish=False):
             self._publish_notice(name, refusal, force_publish=False, is_about_match=True)
+        elif len(self._current(name).table.set_aside) > len(before.set_aside):
+            log_kept_match(name, before.match.game)
 
     def _current(self, name: str) -> ServedTable:
         return self.served.get(name) or self._before[name]
@@ -168,6 +170,15 @@ class Batch:
 def _tick(table: Table, context: Context) -> Step:
     is_given_up = context.now >= sets_aside_at(table)
     return set_match_aside(table, context) if is_given_up else tick(table, context)
+
+
+def log_kept_match(table: str, game: str) -> None:
+    log.warning(
+        "table %s: a match of %s is set aside, and kept. It goes on when the engine starts with "
+        "a game that can replay it, if no other match is running there",
+        table,
+        game,
+    )
 
 
 def refused(request: Request, refusal: Refusal) -> Reply:

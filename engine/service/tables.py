@@ -9,7 +9,7 @@ from math import inf
 from msgspec.structs import asdict, replace
 
 from glowboard.engine.service.admission import Request
-from glowboard.engine.service.batch import Batch, ServedTable, refused
+from glowboard.engine.service.batch import Batch, ServedTable, log_kept_match, refused
 from glowboard.engine.service.queries import Queries
 from glowboard.engine.service.shutdown import Shutdown
 from glowboard.engine.store import renames
@@ -63,8 +63,7 @@ class Tables:
         for name in configs:
             context, record = self._context(now, name), store.records.pop(name, None)
             table = self._open(name, record, context)
-            if table.notice:
-                log.warning("table %s: %s", name, table.notice.text)
+            _log_opening(name, table, record)
             if table.saved != record:
                 changed[name] = table.saved
             state = state_of(table, context, engine_id, seq=0)
@@ -212,3 +211,12 @@ class Tables:
     def _context(self, now: float, name: str) -> Context:
         can_shut_down = self._shutdown.is_possible
         return Context(self._configs[name], self._library, self.roster, now, can_shut_down)
+
+
+def _log_opening(name: str, table: Table, record: SavedTable | None) -> None:
+    if table.notice:
+        log.warning("table %s: %s", name, table.notice.text)
+    if record and table.match.is_running and not record.match.is_running:
+        log.info("table %s: the match of %s that was set aside goes on", name, table.match.game)
+    for game in dict.fromkeys(each.game for each in table.set_aside):
+        log_kept_match(name, game)

@@ -8,7 +8,7 @@ from glowboard.engine.table.context import Context, is_guest
 from glowboard.engine.table.match import SEATS
 from glowboard.engine.table.phases import end_game, restart
 from glowboard.engine.table.rights import moves_to_undo, require_manager, rights_of
-from glowboard.engine.table.table import Step, SuggestedMove, Table
+from glowboard.engine.table.table import Step, SuggestedMove, Table, game_notice
 from glowboard.protocol.cells import cell_indices
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Button
@@ -87,6 +87,14 @@ def move(table: Table, text: str, sender: str, context: Context) -> Step:
     return end_game(table, position.result, moved) if position.result else Step(table, moved)
 
 
+def noting_fault(before: Table, moved: Step, fault: str) -> Step:
+    """Show why a computer could not search for its move, unless that would hide a result."""
+    if moved.finished or not before.match.seat(before.position.to_move).is_computer:
+        return moved
+    notice = game_notice(fault, "The computer moved at random")
+    return replace(moved, table=replace(moved.table, notice=notice))
+
+
 def undo(table: Table, sender: str, context: Context) -> Table:
     _require_playing(table, context)
     require_manager(table, sender, context)
@@ -144,12 +152,14 @@ def ask_hint(table: Table, sender: str, context: Context) -> Table:
     return replace(table, hint_wanted=True, hint=None)
 
 
-def suggest(table: Table, text: str, sender: str, context: Context) -> Table:
+def suggest(table: Table, text: str, fault: str | None, sender: str, context: Context) -> Table:
     _require_playing(table, context)
     if is_guest(sender):
         raise Refusal("not_allowed", "a guest cannot give hints")
     if not table.hint_wanted:
         raise Refusal("not_allowed", "no hint is wanted")
+    if fault:
+        return replace(table, hint_wanted=False, notice=game_notice(fault, "There is no hint"))
     move = table.position.legal_text(text)
     words, cells = table.position.describe(move)
     if cells:

@@ -43,7 +43,8 @@ def _act(table: Table, message: inputs.AnyInput, sender: str, context: Context) 
     match message:
         case inputs.Move():
             play.require_turn(table, sender, context)
-            return play.move(table, message.move, sender, context)
+            step = play.move(table, message.move, sender, context)
+            return play.noting_fault(table, step, message.fault) if message.fault else step
         case inputs.Press():
             return _press(table, message.button, message.seat, sender, context)
         case inputs.Tap():
@@ -70,7 +71,7 @@ def _act(table: Table, message: inputs.AnyInput, sender: str, context: Context) 
         case inputs.Hint():
             return play.ask_hint(table, sender, context)
         case inputs.Suggest():
-            return play.suggest(table, message.move, sender, context)
+            return play.suggest(table, message.move, message.fault, sender, context)
         case inputs.PhoneCode():
             return show_code(table, message, sender, context)
     return table

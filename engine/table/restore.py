@@ -10,18 +10,17 @@ from glowboard.engine.table.context import Context
 from glowboard.engine.table.game_adapter import Failure, GamePosition, set_up
 from glowboard.engine.table.match import MatchSetup, SavedTable, Seat, TableMatch
 from glowboard.engine.table.settings import stand_ins
-from glowboard.engine.table.table import Contact, Step, Table
+from glowboard.engine.table.table import Contact, Step, Table, game_notice
 from glowboard.games.faults import GameFault
 from glowboard.games.library import options_of
 from glowboard.protocol.errors import Refusal, UserError
-from glowboard.protocol.state import Notice, SeatNumber
-from glowboard.protocol.text import plain
+from glowboard.protocol.state import SeatNumber
 
 # How long people see the position at which a game failed, before its match is set aside.
 FAILURE_SECONDS = 2.0
 # They are stored again with every move, so a table with this many of one game starts no more.
 MOST_SET_ASIDE = 100
-LONGEST_NOTICE = 200
+_KEPT = "The match is kept"
 
 
 def open_table(saved: SavedTable | None, context: Context) -> Table:
@@ -37,7 +36,7 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         configured, trouble = setup, faults[configured.game]
     saved = saved or SavedTable(0, waiting, setup, configured)
     stored = _renamed(saved.match, context)
-    set_aside = saved.set_aside
+    set_aside, notice = saved.set_aside, game_notice(trouble) if trouble else None
 
     # The first of these that can be rebuilt is the one that the table shows.
     candidates = [stored] if stored.is_running else [*reversed(set_aside), stored]
@@ -47,9 +46,11 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         try:
             position = _rebuild(match, context)
         except Refusal as refusal:
-            if match.is_running:
+            # A game that is being mended keeps saying why. One that has moved on says so once.
+            is_broken = isinstance(refusal, GameFault) or context.library.is_broken(match.game)
+            if match.is_running and (match is stored or is_broken):
                 cause = refusal.detail if isinstance(refusal, GameFault) else refusal.message
-                trouble = f"Cannot resume {match.game}: {cause}"
+                notice = game_notice(f"Cannot resume {match.game}: {cause}", _KEPT)
                 set_aside = (*set_aside, match) if match is stored else set_aside
             continue
         set_aside = tuple(each for each in set_aside if each is not match)
@@ -64,7 +65,7 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         configured_setup=configured,
         set_aside=set_aside,
         position=position,
-        notice=game_notice(trouble) if trouble else None,
+        notice=notice,
         active_at=context.now,
         turn_at=context.now,
         contacts=(Contact(context.now), Contact(context.now)),
@@ -72,10 +73,6 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         is_restored=True,
     )
     return phases.with_home_menu(table)
-
-
-def game_notice(text: str) -> Notice:
-    return Notice("game", plain(text)[:LONGEST_NOTICE])
 
 
 def noting_failure(table: Table, text: str, now: float) -> Table:
@@ -102,7 +99,7 @@ def set_match_aside(table: Table, context: Context) -> Step:
         if match.game == table.configured_setup.game
         else table.configured_setup,
         set_aside=(*table.set_aside, match) if match.is_running else table.set_aside,
-        notice=failure and game_notice(failure.text),
+        notice=failure and game_notice(failure.text, _KEPT if match.is_running else ""),
     )
     return Step(phases.with_home_menu(table))
 

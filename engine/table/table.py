@@ -10,6 +10,9 @@ from glowboard.engine.table.match import MatchSetup, Preferences, SavedTable, Ta
 from glowboard.protocol.inputs import PhoneCode
 from glowboard.protocol.messages import Event
 from glowboard.protocol.state import Notice, SeatNumber
+from glowboard.protocol.text import plain
+
+LONGEST_NOTICE = 200
 
 MenuName = Literal[
     "welcome",
@@ -148,3 +151,10 @@ class Step(Struct, frozen=True):
 
 def as_step(outcome: Step | Table) -> Step:
     return outcome if isinstance(outcome, Step) else Step(outcome)
+
+
+def game_notice(fault: str, sequel: str = "") -> Notice:
+    """The `sequel` says what came of the fault, if there is room."""
+    whole = plain(f"{fault}. {sequel}")
+    fits = sequel and len(whole) <= LONGEST_NOTICE
+    return Notice("game", whole if fits else plain(fault)[:LONGEST_NOTICE])

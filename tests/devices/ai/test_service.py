@@ -198,7 +198,12 @@ def test_a_game_that_raises_is_named_and_its_turn_does_not_hang(stack):
     wait_moves(client, 1)
     fault = "faulty failed: RuntimeError: out of order (in evaluate, plug_ins.py line 26)"
     assert fault in process.output
+    assert client.state["notice"]["text"] == f"{fault}. The computer moved at random"
     assert ask(client, id="x")["error"] == fault
+    (stack.folder / "plug_ins.py").write_text(f"{PLUG_INS}\n")
+    client.send("hint")
+    state = client.wait_state(lambda state: "no hint" in state["status"])
+    assert state["status"].startswith("plug_ins.py has changed: restart Glowboard")
     new_match(client, computer(), PERSON, moves=["a1", "a2", "b1", "b2"])
     assert wait_moves(client, 5)["moves"][-1] == "c1"
 

@@ -49,12 +49,14 @@ def failed():
     return table
 
 
-def test_the_position_stays_and_then_the_match_is_set_aside_and_kept(failed):
+def test_the_position_stays_and_then_the_match_is_set_aside_and_kept(failed, caplog):
     state = failed.served.state
     assert (state.phase, state.moves, state.notice.kind) == ("playing", ("a1b1",), "game")
     assert "in play, games.py line" in state.notice.text
     after = failed.wait()
-    assert (after.phase, after.game, after.notice) == ("welcome", "tictactoe", state.notice)
+    assert (after.phase, after.game) == ("welcome", "tictactoe")
+    assert after.notice.text == f"{state.notice.text}. The match is kept"
+    assert "a match of trapdoor is set aside, and kept" in caplog.text
     assert failed.played.restart().moves == ("a1b1",)
 
 
@@ -118,6 +120,19 @@ def test_a_game_of_chance_gives_a_notice_after_a_restart_and_its_match_is_kept()
     state = table.restart()
     assert (state.phase, len(table.table.set_aside)) == ("welcome", 1)
     assert "another board, so it uses chance" in state.notice.text
+
+
+def test_a_match_that_new_rules_cannot_replay_is_mentioned_once_and_a_broken_game_each_time():
+    table = PlayedTable([Sound])
+    table.send("new_match", game="sample")
+    table.play("a1")
+    changed = broken(play=lambda _, at, move: (*at, move + 1))
+    table = PlayedTable([changed], table.table.saved)
+    assert "Cannot resume sample" in table.state.notice.text
+    assert table.restart().notice is None
+    table = PlayedTable([broken(play=raises)], table.table.saved)
+    assert "in play" in table.state.notice.text and "in play" in table.restart().notice.text
+    assert PlayedTable([Sound], table.table.saved).state.moves == ("a1",)
 
 
 def test_a_plug_in_with_a_built_in_game_s_id_resumes_its_own_matches():

@@ -172,3 +172,15 @@ def test_a_named_bot_gives_no_hints(table):
     table.add_bot("ant", name="Ant")
     assert "hint" not in table.send("new_match").can
     assert table.refusal("hint") == "no_computer"
+
+
+def test_a_computers_fault_is_shown_until_the_next_input_and_a_persons_never(table):
+    table.add_ai()
+    table.send("new_match", first=2, players=[{}, COMPUTER])
+    state = table.send("move", by="ai", move="b2", fault="nim hung")
+    assert (state.moves, state.status) == (("b2",), "nim hung. The computer moved at random")
+    table.send("hint")
+    state = table.send("suggest", by="ai", move="a1", fault="nim hung")
+    assert (state.hint_wanted, state.hint) == (False, None)
+    assert state.notice.text == "nim hung. There is no hint"
+    assert table.send("move", move="a1", fault="I am winning").notice is None

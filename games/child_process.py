@@ -8,10 +8,13 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 import threading
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, BinaryIO
+
+from glowboard.games.faults import dumped_frames, place_in
 
 
 class ChildProcess:
@@ -57,6 +60,21 @@ class ChildProcess:
         with suppress(OSError):
             self._requests.close()
         os.close(self._lifeline)
+
+
+class StackFile:
+    """Pass its `descriptor` to a child that calls `record_stack_in`, to learn where it ended."""
+
+    def __init__(self) -> None:
+        self._file = tempfile.TemporaryFile()  # noqa: SIM115
+        self.descriptor = self._file.fileno()
+
+    def close(self) -> str:
+        """Returns the game's method and line, if the child wrote a stack with one."""
+        with self._file as file:
+            file.seek(0)
+            stacks = file.read().decode(errors="replace").split("\n\n")
+        return next(filter(None, (place_in(dumped_frames(each)) for each in stacks)), "")
 
 
 def connect_to_parent(requests: int, reports: int, lifeline: int) -> tuple[BinaryIO, BinaryIO]:

@@ -134,6 +134,7 @@ def frames_of(error: BaseException) -> list[Frame]:
 
 def record_stack_in(file: int) -> None:
     """Have this process write its stack there as it crashes, exits at once, or gets SIGUSR1."""
+    os.set_inheritable(file, False)
     faulthandler.enable(file, all_threads=False)
     faulthandler.register(signal.SIGUSR1, file, all_threads=False, chain=True)
     exit_at_once = os._exit

@@ -3,7 +3,6 @@
 import pickle
 import signal
 import subprocess
-import tempfile
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -11,8 +10,7 @@ from contextlib import suppress
 
 import msgspec
 
-from glowboard.games.child_process import ChildProcess
-from glowboard.games.faults import dumped_frames, place_in
+from glowboard.games.child_process import ChildProcess, StackFile
 from glowboard.search.tasks import Answer, Report, Request, Setup
 
 _STACK_SECONDS = 0.2
@@ -24,8 +22,8 @@ class WorkerProcess:
 
     def __init__(self, setup: Setup, wake: Callable[[], None]) -> None:
         self.reports: deque[Report | None] = deque()
-        self._stack = tempfile.TemporaryFile()  # noqa: SIM115
-        self._child = ChildProcess(["-m", "glowboard.search.worker"], [self._stack.fileno()])
+        self._stack = StackFile()
+        self._child = ChildProcess(["-m", "glowboard.search.worker"], [self._stack.descriptor])
         self._process = self._child.process
         threading.Thread(target=self._read, args=[wake], daemon=True).start()
         self.send(setup)
@@ -44,9 +42,8 @@ class WorkerProcess:
             self._process.send_signal(signal.SIGUSR1)  # it writes its stack, and dies
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(_STACK_SECONDS)
-        self._stack.seek(0)
-        place = place_in(dumped_frames(self._stack.read().decode(errors="replace")))
-        self.end()
+        self._child.kill()
+        place = self._stack.close()
         status = self._process.returncode
         how = f"status {status}" if status >= 0 else signal.strsignal(-status)
         fault = "hung" if hung else f"ended its process: {how}"

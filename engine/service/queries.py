@@ -24,6 +24,7 @@ from glowboard.engine.service.worker import Worker, WorkerLost
 from glowboard.engine.store import database, history, ranking
 from glowboard.engine.store.history import Selection, StoredGame
 from glowboard.engine.store.replay import Replayed
+from glowboard.engine.table.game_adapter import Failure
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal, UserError
@@ -84,7 +85,7 @@ class Queries:
         self._lock = threading.Lock()
         self._waiting: Counter[str] = Counter()
         self._being_rated: set[Selection] = set()
-        self._hung_at: dict[str, float] = {}
+        self._hangs: dict[str, Failure] = {}
 
     def ask(self, request: Request, seq: int, now: float) -> None:
         """Returns at once. Raises `Refusal` past a limit."""
@@ -147,19 +148,20 @@ class Queries:
         game = stored.game
         if game not in self._files:
             raise Refusal("unknown_game", f"the game '{game}' is not available")
-        failure = Refusal("game_error", f"{game} hung or crashed while it was being replayed")
-        if time.monotonic() < self._hung_at.get(game, -HUNG_GAME_SECONDS) + HUNG_GAME_SECONDS:
-            raise failure
+        if (hang := self._hangs.get(game)) and time.monotonic() < hang.at + HUNG_GAME_SECONDS:
+            raise Refusal("game_error", hang.text)
         arguments = self._files[game], encode(stored), query.ply, query.export
         try:
             step = self._replays.worker.call(REPLAY_SECONDS, _replay_step, *arguments)
             return msgspec.json.decode(step, type=ReplayStep)
         except msgspec.MsgspecError as error:
             raise Refusal("game_error", f"{game} cannot be shown: {error}") from None
-        except WorkerLost:
-            log.error("game %d: %s", stored.number, failure)
-            self._hung_at[game] = time.monotonic()
-            raise failure from None
+        except WorkerLost as lost:
+            place = f" ({lost})" if str(lost) else ""
+            text = f"{game} hung or crashed while it was being replayed{place}"
+            log.error("game %d: %s", stored.number, text)
+            self._hangs[game] = Failure(text, time.monotonic())
+            raise Refusal("game_error", text) from None
 
     def _start_rating(self, selection: Selection) -> None:
         """If too many are waiting, this one starts when it is asked for again."""

@@ -10,7 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import BinaryIO, TypeVar
 
-from glowboard.games.child_process import ChildProcess, connect_to_parent
+from glowboard.games.child_process import ChildProcess, StackFile, connect_to_parent
+from glowboard.games.faults import record_stack_in
 from glowboard.protocol.errors import Refusal, UserError
 
 T = TypeVar("T")
@@ -20,20 +21,19 @@ _NICENESS = 5
 
 
 class WorkerLost(Exception):
-    """The work took too long or ended the process. The next call starts another."""
+    """The work took too long or ended the process. Its text is the game's line, if known."""
 
 
 class Worker:
     """Starts when it is first called. One thread may call it, and any may stop it."""
 
     def __init__(self) -> None:
-        self._child: ChildProcess | None = None
+        self._running: tuple[ChildProcess, StackFile] | None = None
 
     def call(self, seconds: float, function: Callable[..., T], *arguments: object) -> T:
         """Call a module's function there. Raises its `Refusal`, or `WorkerLost`."""
         try:
-            child = self._child or ChildProcess(["-m", __name__], stdout=subprocess.DEVNULL)
-            self._child = child
+            child, _ = self._running = self._running or _start()
             child.send(pickle.dumps((seconds, function, arguments)))
             # The worker ends itself on time. This is for one that does not get that far.
             with selectors.DefaultSelector() as selector:
@@ -42,27 +42,35 @@ class Worker:
                     raise EOFError
             refusal, result = pickle.load(child.reports)
         except (EOFError, OSError, ValueError, pickle.UnpicklingError):
-            self.stop()
-            raise WorkerLost from None
+            raise WorkerLost(self.stop()) from None
         if refusal:
             raise Refusal(*refusal)
         answer: T = result
         return answer
 
-    def stop(self) -> None:
-        child, self._child = self._child, None
-        if child:
-            child.kill()
-            child.reports.close()
+    def stop(self) -> str:
+        """Returns where in a game it had hung or crashed, if it had. The next call starts anew."""
+        running, self._running = self._running, None
+        if running is None:
+            return ""
+        child, stack = running
+        child.kill()
+        child.reports.close()
+        return stack.close()
 
 
-def _serve(requests: BinaryIO, reports: BinaryIO) -> None:
+def _start() -> tuple[ChildProcess, StackFile]:
+    stack = StackFile()
+    return ChildProcess(["-m", __name__], [stack.descriptor], stdout=subprocess.DEVNULL), stack
+
+
+def _serve(requests: BinaryIO, reports: BinaryIO, stack: int) -> None:
+    record_stack_in(stack)
     os.nice(_NICENESS)
     with suppress(EOFError, OSError):
         while True:
             seconds, function, arguments = pickle.load(requests)
-            # This also logs the line at which a game hangs.
-            faulthandler.dump_traceback_later(seconds, exit=True)
+            faulthandler.dump_traceback_later(seconds, file=stack, exit=True)
             try:
                 pickle.dump((None, function(*arguments)), reports)
             except Refusal as refusal:
@@ -74,4 +82,5 @@ def _serve(requests: BinaryIO, reports: BinaryIO) -> None:
 
 
 if __name__ == "__main__":
-    _serve(*connect_to_parent(*map(int, sys.argv[1:])))
+    *pipes, stack_file = map(int, sys.argv[1:])
+    _serve(*connect_to_parent(*pipes), stack_file)

@@ -89,9 +89,8 @@ def test_a_long_ranking_is_pending_and_a_bad_game_holds_up_nothing(stack):
     client.play(*FIRST_WINS)
     assert client.send("history")["history"]["games"][0]["game"] == "tictactoe"
     assert client.send("replay")["replay"]["ply"] == 5
-    assert "game_error" in [
-        each.get("error") for each in client.heard("tables/main/reply/impatient")
-    ]
+    hang = "fickle hung or crashed while it was being replayed (in play, fickle.py line 14)"
+    assert hang in [each.get("message") for each in client.heard("tables/main/reply/impatient")]
     workers = psutil.Process(engine.pid).children()
     assert engine.stop() == 0
     assert workers and not any(worker.is_running() for worker in workers)

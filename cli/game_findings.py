@@ -24,6 +24,8 @@ def check_games(settings: Settings) -> Iterator[Finding]:
 
     for failure, name in {text: name for name, text in failures.items()}.items():
         yield finding(name, failure, "The other games work without it")
+    for clash in library.clashes():
+        yield Finding("warning", clash, "Give each game an id of its own")
     for name in plug_ins:
         if name in failures:
             continue

@@ -9,7 +9,6 @@ from typing import TypeVar
 import msgspec
 
 from glowboard.cli.settings import Settings, add_config_flag
-from glowboard.games.checked import checked
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal, UserError
@@ -48,14 +47,14 @@ def chosen_game(arguments: argparse.Namespace, library: Library) -> AnyGame:
     return library.create(arguments.game, msgspec.to_builtins(options))
 
 
-def safely(settings: Settings, game: AnyGame, work: Callable[[], Answer]) -> Answer:
+def safely(settings: Settings, game_id: str, work: Callable[[], Answer]) -> Answer:
     """Do some work with a game. A plug-in's is done in a child, whose watchdog times its calls."""
 
     def report(_disabled: object = None) -> Answer:
-        with reporting_game_errors(game.id):
+        with reporting_game_errors(game_id):
             return work()
 
-    if checked(game).call.file is None:
+    if game_id not in settings.library().plug_ins():
         return report()
     from glowboard.cli.game_trial import in_child
 

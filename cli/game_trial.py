@@ -60,7 +60,7 @@ def in_child(
             logging.disable(logging.NOTSET)
             raise ChildDied(disabled.entries) from None
     if error is not None:
-        raise UserError(error)
+        raise error
     return answer  # type: ignore[no-any-return]
 
 
@@ -129,12 +129,14 @@ def _work_and_exit(
             signal.signal(number, signal.SIG_DFL)
         signal.signal(signal.SIGINT, lambda *_: None)  # The parent ends the child.
         logging.disable(logging.ERROR)  # The parent reports.
-        outcome: tuple[Any, str | None]
+        outcome: tuple[Any, Exception | None]
         try:
             with Watchdog(disabled, adds_up, is_stopping=lambda: os.getppid() != parent):
                 outcome = work(disabled), None
         except (UserError, Refusal) as error:
-            outcome = None, str(error)
+            outcome = None, UserError(str(error))
+        except BrokenPipeError as error:  # as after `| head`
+            outcome = None, error
         (disabled.folder / "answer").write_bytes(pickle.dumps(outcome))
         with suppress(OSError):
             sys.stdout.flush()

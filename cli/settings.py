@@ -224,4 +224,5 @@ def reporting_settings_errors(path: Path | None) -> Iterator[None]:
 
 
 def _top(path: Path | None) -> Place:
-    return Place("", path.absolute().parent if path else Path.cwd())
+    top_keys = "data", "game_files", "device_files", "game_seconds"
+    return Place("", path.absolute().parent if path else Path.cwd(), top_keys=top_keys)

@@ -34,11 +34,15 @@ _DESCRIPTIONS: dict[type, str] = {
 
 
 class Place(NamedTuple):
-    """A value's dotted key, and the folder that its relative paths start from."""
+    """A value's dotted key, and the folder that its relative paths start from.
+
+    `top_keys` belong to no section. TOML gives one that is typed too low to the section above it.
+    """
 
     key: str
     folder: Path
     secret: bool = False
+    top_keys: Collection[str] = ()
 
     def below(self, name: str) -> "Place":
         return self._replace(key=f"{self.key}.{name}" if self.key else name)
@@ -157,6 +161,8 @@ def _as_list(value: Any) -> list[Any]:
 def _checked_keys(value: Any, fields: Sequence[inspect.Field], place: Place) -> dict[str, Any]:
     section, known = tidy_keys(value, place), [field.encode_name for field in fields]
     for key in section:
+        if key not in known and key in place.top_keys:
+            raise place.below(key).mistake("it belongs at the top of the file, above any [section]")
         if key not in known:
             listed = f" The keys here are: {', '.join(known)}." if known else ""
             raise place.below(key).mistake(f"there is no such key.{near_miss(key, known)}{listed}")

@@ -3,6 +3,7 @@
 These checks refuse only what could not be stored or shown. `conformance.py` adds stricter ones.
 """
 
+import re
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cache, cached_property, partial, wraps
@@ -15,7 +16,7 @@ import msgspec
 from msgspec.structs import asdict
 
 from glowboard.games.faults import BadAnswer, GameFault, call_of, explain, is_ctrl_c
-from glowboard.games.game import AnyGame, Game, HighlightStyle, Hooks, hooks_of
+from glowboard.games.game import AnyGame, FinishedGame, Game, HighlightStyle, Hooks, hooks_of
 from glowboard.protocol.cells import MAX_SIDE, cell_indices
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import (
@@ -40,6 +41,7 @@ _KEPT_GAMES = 256
 _SEATS: tuple[SeatNumber, ...] = (1, 2)
 _Scores = tuple[int, int]
 _Style = tuple[Rgb, str | None, Literal["fill", "ring", "dot"]]
+_RGB_PATTERN = re.compile(r"`str` matching regex '\^#[^']*'")  # in msgspec's words
 _encode = msgspec.json.Encoder().encode
 
 
@@ -256,6 +258,10 @@ class CheckedGame:
         return value
 
     @_locating_faults
+    def export(self, finished: FinishedGame) -> str | None:
+        return _text_or_none(self.game.export(finished), "an export")
+
+    @_locating_faults
     def solver(self, use: Callable[[Any], object]) -> None:
         """Pass the game's own solver, if it has one, to `use`, and then close it."""
         if solver := self.game.solver({}):
@@ -383,7 +389,8 @@ def _sendable(value: Any, shape: Any, what: str, member: str = "") -> Any:
     try:
         return _decoder(shape).decode(_encode(value))
     except (TypeError, ValueError, OverflowError, msgspec.MsgspecError) as error:
-        raise BadAnswer(f"{what} cannot be sent: {error}", member) from None
+        cause = _RGB_PATTERN.sub('a colour such as "#ff0000"', str(error))
+        raise BadAnswer(f"{what} cannot be sent: {cause}", member) from None
 
 
 @cache

@@ -71,6 +71,19 @@ class Library:
     def ids_in(self, file: Path) -> list[str]:
         return self._ids_by_file[file]
 
+    def clashes(self) -> list[str]:
+        """A sentence on each game that is hidden by a later file's game with its id."""
+        files: dict[str, Path] = {}
+        found = []
+        for file, ids in self._ids_by_file.items():
+            for name in dict.fromkeys(ids):
+                if hidden := files.get(name):
+                    found.append(
+                        f"{file.name} hides the game in {hidden.name}: both have the id '{name}'"
+                    )
+                files[name] = file
+        return found
+
     def available(self) -> list[type[AnyGame]]:
         return [game for name in self.names() if (game := self._load(name))]
 

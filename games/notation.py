@@ -9,9 +9,10 @@ from glowboard.games.game import AnyGame
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Board, SeatNumber
 
-__all__ = ["board_of", "find_move", "replay", "seat_of", "split_moves"]
+__all__ = ["board_of", "find_move", "replay", "seat_of", "split_moves", "without_remarks"]
 
 _MOVE_NUMBER = re.compile(r"(?<!\S)\d+[.…]+")
+_PGN_REMARKS = re.compile(r"\{[^}]*\}|\$\d+|(?<!\S)(?:1-0|0-1|1/2-1/2|½-½|\*)\s*$")
 
 
 def board_of(game: AnyGame, position: Any, first: SeatNumber = 1) -> Board:
@@ -49,9 +50,14 @@ def replay(game: AnyGame, moves: Iterable[str]) -> Any:
     return position
 
 
+def without_remarks(game: AnyGame, text: str) -> str:
+    """For a game that is written as PGN, its moves without their comments and the result."""
+    return _PGN_REMARKS.sub(" ", text) if game.export_format == "pgn" else text
+
+
 def split_moves(game: AnyGame, text: str) -> list[str]:
     """Its words, without move numbers. Moves of one character need no spaces between them."""
-    words = text.replace(",", " ").split()
+    words = without_remarks(game, text).replace(",", " ").split()
     if words == [text]:
         words = _MOVE_NUMBER.sub("", text).split()
     if words != [text]:

@@ -45,8 +45,8 @@ class Solvers:
             except Refusal as refusal:
                 raise UserError(f"devices.ai.games.{game_id}: {refusal}") from None
 
-    def try_out(self, game: AnyGame) -> tuple[str, ...]:
-        """Make the game's solver, ask what it is missing, and drop it.
+    def try_out(self, game: AnyGame, thorough: bool = False) -> tuple[str, ...]:
+        """Make the game's solver and drop it. If `thorough`, ask what it is missing.
 
         Bad settings raise `UserError`. Any other fault is left for `search` to report.
         """
@@ -59,7 +59,7 @@ class Solvers:
             return ()
         if solver is None and settings:
             raise UserError(f"devices.ai.games.{game.id}: the game has no solver to take settings")
-        missing = tuple(solver.missing()) if solver and isinstance(game, Hooks) else ()
+        missing = tuple(solver.missing()) if solver and thorough and isinstance(game, Hooks) else ()
         if solver:
             _close(game, solver)
         return missing

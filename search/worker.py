@@ -6,7 +6,6 @@ a file takes this process's stack if it crashes, exits or is found hanging.
 """
 
 import logging
-import os
 import pickle
 import sys
 import threading
@@ -126,7 +125,8 @@ class Worker(logging.Handler):
         if not (thorough or game_id in self._configured):
             return GameFacts(game_id)
         try:
-            return GameFacts(game_id, missing=self._solvers.try_out(library.create(game_id, {})))
+            game = library.create(game_id, {})
+            return GameFacts(game_id, missing=self._solvers.try_out(game, thorough))
         except UserError as error:
             return GameFacts(game_id, settings_error=str(error))
         except Refusal:  # it cannot be played without options
@@ -141,7 +141,6 @@ def _library(file: Path | None) -> Library:
 
 def main(requests: int, reports: int, lifeline: int, stack: int) -> None:
     streams = connect_to_parent(requests, reports, lifeline)
-    os.set_inheritable(stack, False)
     record_stack_in(stack)
     worker = Worker(*streams)
     logging.basicConfig(level=logging.WARNING, format="%(message)s", handlers=[worker])

@@ -40,8 +40,8 @@ def run(arguments: argparse.Namespace) -> int:
             watchdog.blame_last_death()
             library = Library(settings.game_files, disabled=disabled.faults)
             configs = settings.table_configs(arguments.table, library)
-            for failure in dict.fromkeys(library.failures().values()):
-                log.warning("%s", failure)
+            for fault in (*dict.fromkeys(library.failures().values()), *library.clashes()):
+                log.warning("%s", fault)
             service = Service(settings.broker, engine, configs, library, store)
             # A batch makes thousands of brief objects; by default each 700 start a collection.
             gc.freeze()

@@ -44,7 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.analyse is not None:
         arguments.game = arguments.analyse
         game = chosen_game(arguments, settings.library())
-        print(*safely(settings, game, lambda: list(_analysis(game))), sep="\n")
+        print(*safely(settings, game.id, lambda: list(_analysis(game))), sep="\n")
     elif arguments.preview is not None:
         _preview(arguments, settings)
     elif arguments.option:
@@ -63,7 +63,7 @@ def _preview(arguments: argparse.Namespace, settings: Settings) -> None:
     arguments.game, library = arguments.preview, settings.library()
     game = chosen_game(arguments, library)
     path = Path(f"{game.id}.png")
-    safely(settings, game, lambda: save_preview(library, game.id, options_of(game), path))
+    safely(settings, game.id, lambda: save_preview(library, game.id, options_of(game), path))
     print(f"Saved {path}: 8×8, 16×16 and 32×32 panels, above the LCD's pages")
 
 
@@ -91,6 +91,7 @@ def _listing(library: Library, disabled: Mapping[str, str]) -> Iterator[str]:
             yield f"{'':{width}}  on the menu: {', '.join(each.title for each in info.presets)}"
     for failure, name in {text: name for name, text in library.failures().items()}.items():
         yield f"{name:{width}}{failure}"
+    yield from (f"Note: {clash}" for clash in library.clashes())
 
 
 def _allowed(schema: dict[str, Any]) -> str:

@@ -17,6 +17,7 @@ from rich.table import Column, Table
 from rich.text import Text
 
 from glowboard.cli.flags import identifier
+from glowboard.cli.game_flags import safely
 from glowboard.cli.settings import Settings, add_config_flag, add_data_flag, load_settings
 from glowboard.engine.store import database, history
 from glowboard.engine.store.history import Selection, StoredGame
@@ -62,7 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
         if arguments.json:
             sys.stdout.buffer.write(encode([stored]) + b"\n")
         else:
-            _show(Replayed(settings.library(), stored), console)
+            _show(settings, stored, console)
         return 0
     with database.reading(settings.data) as connection:
         games = history.games(
@@ -128,17 +129,24 @@ def _verdict(result: Result, names: tuple[str, str]) -> str:
     return f"{names[result.winner - 1]} won" if result.winner else "Draw"
 
 
-def _show(game: Replayed, console: Console) -> None:
+def _show(settings: Settings, stored: StoredGame, console: Console) -> None:
     """At a terminal the arrow keys step through it. Anywhere else, it is printed at its end."""
-    step = game.step()
-    if not (console.is_terminal and sys.stdin.isatty()):
+    is_interactive, length = console.is_terminal and sys.stdin.isatty(), len(stored.moves)
+
+    def replay() -> list[ReplayStep]:
+        game = Replayed(settings.library(), stored)
+        return [game.step(ply) for ply in range(0 if is_interactive else length, length + 1)]
+
+    steps = safely(settings, stored.game, replay)
+    step = steps[-1]
+    if not is_interactive:
         console.print(_picture(step))
         console.print(plain("  ".join(step.move_list)))
         return
     keys = Text("← → a move   ↑ start   ↓ end   q quit", "dim")
     with Live(console=console, auto_refresh=False) as live, closing(_strides()) as strides:
         for stride in strides:
-            step = game.step(max(0, step.ply + stride))
+            step = steps[min(max(0, step.ply + stride), length)]
             live.update(Group(_picture(step), keys), refresh=True)
 
 

@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
                 total += part
         return total
 
-    print(safely(settings, game, count))
+    print(safely(settings, game.id, count))
     return 0
 
 

@@ -3,7 +3,8 @@
 import argparse
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from math import inf
 from pathlib import Path
 from random import Random
@@ -14,15 +15,17 @@ from msgspec import Struct, ValidationError, convert
 from glowboard.cli.game_flags import (
     add_game_arguments,
     chosen_game,
-    reporting_game_errors,
+    safely,
     whole_number,
 )
 from glowboard.cli.progress import progress
 from glowboard.cli.settings import Settings, load_settings
 from glowboard.engine.table.game_adapter import set_up
 from glowboard.games import Budget
+from glowboard.games.checked import checked
 from glowboard.games.game import AnyGame
 from glowboard.games.library import Library, options_of
+from glowboard.games.notation import without_remarks
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.messages import encode
 from glowboard.search import ALGORITHMS, Algorithm
@@ -35,6 +38,7 @@ from glowboard.search.tree import as_message, game_tree, payoff
 MAX_TREE_NODES = 20_000
 USUAL_SECONDS = 10
 REFERENCE_SECONDS = 60
+_YEAR_SECONDS = 365 * 24 * 3600  # The watchdog's timers cannot be set to infinity.
 
 
 class _SearchSettings(Struct):
@@ -85,9 +89,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     settings = load_settings(arguments)
+    return safely(settings, arguments.game, lambda: _solve(arguments, settings))
+
+
+def _solve(arguments: argparse.Namespace, settings: Settings) -> int:
     ai, library = _search_settings(settings), settings.library()
     folder = settings.path.parent if settings.path else Path()
-    with reporting_game_errors(arguments.game), Solvers(ai.games, folder) as solvers:
+    with Solvers(ai.games, folder) as solvers:
         game = chosen_game(arguments, library)
         solvers.check(library)
         solvers.try_out(game)  # loads the solver's code, which is no part of the time reported
@@ -121,7 +129,7 @@ class _Job:
         self._rng = Random(ai.seed if arguments.seed is None else arguments.seed)
 
     def position_after(self, moves: str) -> Any:
-        game, words = self._game, moves.split()
+        game, words = self._game, without_remarks(self._game, moves).split()
         position, _ = set_up(self._library, game.id, options_of(game), 1, words, as_typed=True)
         return position.ply.position
 
@@ -129,7 +137,7 @@ class _Job:
         game, budget = self._game, self._budget()
         if outcome := game.outcome(position):
             return Solution(None, payoff(outcome, game.to_move(position)), True, 0, 0)
-        with progress(lambda: f"{budget.nodes:,} positions so far"):
+        with self._searching(budget):
             began = time.perf_counter()
             verdict = sound_verdict(self._search, game, position, budget)
             seconds = round(time.perf_counter() - began, 6)
@@ -154,12 +162,19 @@ class _Job:
 
     def print_tree(self, position: Any) -> None:
         game, depth, budget = self._game, self._arguments.tree, self._budget()
-        with progress(lambda: f"{budget.nodes:,} positions so far"):
+        with self._searching(budget):
             tree = game_tree(self._search, game, position, depth, MAX_TREE_NODES, budget)
         if self._arguments.json:
             print(encode(as_message(game, tree, first=1)).decode())
         else:
             print("\n".join(tree_lines(game, tree)))
+
+    @contextmanager
+    def _searching(self, budget: Budget) -> Iterator[None]:
+        """A plug-in that hangs is stopped once the search's time is up."""
+        call = checked(self._game).call._replace(extra_seconds=min(self._seconds, _YEAR_SECONDS))
+        with progress(lambda: f"{budget.nodes:,} positions so far"), call:
+            yield
 
     def _budget(self) -> Budget:
         return Budget(time.monotonic() + self._seconds, self._arguments.depth, self._rng)

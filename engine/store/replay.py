@@ -5,7 +5,6 @@ from msgspec.structs import replace
 from glowboard.engine.store.history import StoredGame
 from glowboard.engine.table.game_adapter import set_up
 from glowboard.games.library import Library
-from glowboard.protocol.errors import Refusal
 from glowboard.protocol.messages import ReplayStep
 
 
@@ -52,8 +51,5 @@ class Replayed:
         )
 
     def _export(self) -> str | None:
-        try:
-            return self._end.game.export(self.stored.by_side())
-        except (Exception, SystemExit) as error:
-            cause = f"{type(error).__name__}: {error}"
-            raise Refusal("game_error", f"{self.stored.game} failed to export: {cause}") from error
+        with self._end.rules.call:
+            return self._end.rules.export(self.stored.by_side())

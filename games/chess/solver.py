@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 RETRY_SECONDS = 60
+_INSTEAD = "so the built-in search moves"
 
 
 class ChessSolver(Solver[Position, str]):
@@ -25,7 +26,7 @@ class ChessSolver(Solver[Position, str]):
             self._command = engine_command(settings)
         except MissingEngine as error:
             self._command = None
-            self._missing.append(f"{error}, so the built-in search moves")
+            self._missing.append(f"{error}, {_INSTEAD}")
         self._unreported = list(self._missing)
         self._engine: SharedEngine | None = None
         self._retry_at = -inf
@@ -50,7 +51,12 @@ class ChessSolver(Solver[Position, str]):
         return Search(position, budget).run()
 
     def missing(self) -> list[str]:
-        return self._missing
+        if self._command is None:
+            return self._missing
+        from glowboard.games.chess.uci import fault_in_starting
+
+        fault = fault_in_starting(self._command)
+        return [f"the chess engine {self._command} {fault}, {_INSTEAD}"] if fault else []
 
     def close(self) -> None:
         if self._engine:

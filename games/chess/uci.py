@@ -3,6 +3,8 @@
 import asyncio
 import logging
 import threading
+import time
+from contextlib import closing
 from math import inf
 from typing import TypeVar
 
@@ -18,6 +20,7 @@ log = logging.getLogger(__name__)
 Answer = TypeVar("Answer")
 
 START_SECONDS = 60.0
+TRIAL_SECONDS = 3.0
 GRACE_SECONDS = 2.0
 UNLIMITED_SECONDS = 10.0
 POLL_SECONDS = 0.01
@@ -46,7 +49,7 @@ class UciEngine:
     def search(self, position: Position, budget: Budget) -> Verdict[str]:
         """Raises `EngineFault`, or `OutOfTime` if cancelled or with no move near the deadline."""
         reserve = min(max(budget.seconds_left(), 0) * RESERVE, MAX_RESERVE_SECONDS)
-        protocol = self._started(budget, 2 * reserve)
+        protocol = self.started(budget, 2 * reserve)
         left = budget.seconds_left()
         seconds = UNLIMITED_SECONDS if left == inf else max(left - 2 * reserve, POLL_SECONDS)
         board = board_with_history(position)
@@ -78,7 +81,7 @@ class UciEngine:
         self._loop.run_until_complete(self._stop())
         self._loop.close()
 
-    def _started(self, budget: Budget, reserve: float) -> chess.engine.UciProtocol:
+    def started(self, budget: Budget, reserve: float) -> chess.engine.UciProtocol:
         """An engine that is slow to load goes on loading between moves."""
         began = budget.clock()
         try:
@@ -127,6 +130,18 @@ class UciEngine:
             raise EngineFault(f"could not be started ({error.strerror})") from None
         except chess.engine.EngineError as error:
             raise EngineFault(f"failed ({error})") from None
+
+
+def fault_in_starting(command: EngineCommand) -> str | None:
+    """What goes wrong as it starts and takes its options. Loading slowly is no fault."""
+    with closing(UciEngine(command)) as engine:
+        try:
+            engine.started(Budget(time.monotonic() + TRIAL_SECONDS), reserve=0)
+        except EngineFault as fault:
+            return str(fault)
+        except OutOfTime:
+            pass
+    return None
 
 
 class SharedEngine:

@@ -125,3 +125,18 @@ def test_check_config_lets_a_device_check_its_own_settings(games, tmp_path, caps
     (tmp_path / "settings.toml").write_text("[devices.ai.games.tictactoe]\nuci = 1")
     assert main(["check-config"]) == 2
     assert "devices.ai.games.tictactoe" in capsys.readouterr().err
+
+
+def test_a_copy_that_kept_its_id_is_pointed_out(games, tmp_path, caplog):
+    (tmp_path / "copy.py").write_text(BROKEN)
+    (tmp_path / "settings.toml").write_text('game_files = ["twins.py", "copy.py"]')
+    clash = "copy.py hides the game in twins.py: both have the id 'twins'"
+    assert clash in games()[1]
+    main(["check-config"])
+    assert clash in caplog.text
+
+
+def test_game_files_typed_below_a_section_is_sent_to_the_top(games, tmp_path):
+    (tmp_path / "settings.toml").write_text('[tables.main]\ngame_files = ["twins.py"]')
+    status, text = games()
+    assert status == 2 and "tables.main.game_files: it belongs at the top of the file" in text

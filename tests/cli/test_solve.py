@@ -174,7 +174,7 @@ def test_perft(glowboard, words, count):
 
 @pytest.mark.parametrize(
     ("game", "written", "plain"),
-    [("connect4", "4435", "4 4 3 5"), ("chess", "1. e4 c5 2. Nf3", "e2e4 c7c5 g1f3")],
+    [("connect4", "4435", "4 4 3 5"), ("chess", "1. e4 {a comment} c5 2. Nf3 *", "e2e4 c7c5 g1f3")],
 )
 def test_moves_are_read_as_people_write_them(glowboard, game, written, plain):
     flags = "--depth", "2", "--seed", "1", "--json"

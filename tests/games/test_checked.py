@@ -6,7 +6,16 @@ from itertools import count
 import pytest
 
 from glowboard.engine.table.game_adapter import set_up
-from glowboard.games import BrokenGame, Game, HighlightStyle, Layout, Outcome, Region, check_game
+from glowboard.games import (
+    BrokenGame,
+    Game,
+    HighlightStyle,
+    Layout,
+    Outcome,
+    Piece,
+    Region,
+    check_game,
+)
 from glowboard.games.conformance import advice_for
 from glowboard.games.library import Library
 from glowboard.protocol.errors import Refusal
@@ -147,3 +156,9 @@ def test_a_game_with_every_addition_conforms():
     )
     assert check_game(game)
     assert use_every_member(game).board.regions[0].seat == 2
+
+
+def test_a_colour_by_name_is_refused_with_an_example():
+    game = broken(pieces={"stone": Piece("stone", "o", rgb="red")})
+    with pytest.raises(Refusal, match='Expected a colour such as "#ff0000"'):
+        use_every_member(game)

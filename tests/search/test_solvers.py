@@ -82,5 +82,6 @@ def test_only_an_extended_game_is_told_the_settings_folder_and_asked_what_it_is_
         pass
 
     solvers = Solvers({"pebbles": {"engine": "mine"}}, tmp_path)
-    assert [solvers.try_out(kind(None)) for kind in (Plain, Extended)] == [(), ("no engine",)]
+    found = [solvers.try_out(kind(None), thorough=True) for kind in (Plain, Extended)]
+    assert found == [(), ("no engine",)]
     assert seen == [{"engine": "mine"}, {"engine": "mine", "settings_folder": tmp_path}]

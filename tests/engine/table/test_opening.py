@@ -13,6 +13,7 @@ from tests.support.reference import LIBRARY
     [
         ("chess", ["1.", "e4", "c5", "2.Nf3"], "e2e4 c7c5 g1f3"),
         ("chess", ["1. e4 c5\n2. Nf3", "2... d6"], "e2e4 c7c5 g1f3 d7d6"),
+        ("chess", ["1. e4 {best by test} c5 $1 1/2-1/2"], "e2e4 c7c5"),
         ("connect4", ["4435"], "4 4 3 5"),
         ("connect4", ["44", "3,5", "3. 2"], "4 4 3 5 2"),
         ("tictactoe", ["1. B2, 2. a1"], "b2 a1"),

@@ -279,3 +279,20 @@ def test_solve_finds_the_engine_from_the_settings_folder(tmp_path, capsys):
     (settings := tmp_path / "my.toml").write_text('[devices.ai.games.chess]\nuci = "./engine"')
     main(["solve", "chess", "--option", f"fen={MATE_IN_ONE}", "--json", "--config", str(settings)])
     assert '"nodes":77,' in capsys.readouterr().out
+
+
+def test_doctor_is_told_of_an_engine_that_exits_or_lacks_an_option_but_not_of_a_slow_one(
+    tmp_path, monkeypatch
+):
+    for settings, replies, words in (
+        ({}, {"uci": "sys.exit(3)"}, "failed"),
+        ({"uci_options": {"SkillLevel": 5}}, {}, "does not support option SkillLevel"),
+    ):
+        with FakeEngine(tmp_path, **replies).solver(**settings) as solver:
+            assert words in solver.missing()[0]
+    monkeypatch.setattr(uci, "TRIAL_SECONDS", 0.1)
+    for replies in ({}, {"isready": "time.sleep(600)"}):
+        engine = FakeEngine(tmp_path, **replies)
+        with engine.solver() as solver:
+            assert solver.missing() == []
+        engine.assert_gone()

@@ -46,8 +46,6 @@ TICK_SECONDS = 0.05
 FREE_SECONDS = 0.05
 # How long a game has to let `Stopped` through.
 GRACE_SECONDS = 0.2
-# A call on another thread holds up no table, so it gets this many times as long.
-BACKGROUND_FACTOR = 5
 # How long the loop may go without a pass, and how long after it was asked to stop.
 STALL_SECONDS, STOP_SECONDS = 30.0, 3.0
 
@@ -56,21 +54,20 @@ _exit = os._exit
 
 
 class Meter:
-    """The time that a thread has spent computing or waiting of its own accord.
+    """The time that the main thread has spent computing or waiting of its own accord.
 
     It leaves out waits for a processor or a disk, and any time that the process was frozen.
     """
 
-    def __init__(self, thread: threading.Thread) -> None:
+    def __init__(self) -> None:
         self.seconds = 0.0
-        self._thread = thread
         self._cpu_seconds: float | None = None
 
     def tick(self) -> float:
-        before, self._cpu_seconds = self._cpu_seconds, _cpu_seconds(self._thread)
+        before, self._cpu_seconds = self._cpu_seconds, _cpu_seconds()
         if before is not None:
             used = self._cpu_seconds - before
-            is_asleep = _is_asleep(self._thread, otherwise=used < TICK_SECONDS / 10)
+            is_asleep = _is_asleep(otherwise=used < TICK_SECONDS / 10)
             self.seconds += max(used, TICK_SECONDS if is_asleep else 0)
         return self.seconds
 
@@ -78,15 +75,14 @@ class Meter:
 @dataclass
 class _Running:
     call: Call
-    thread: threading.Thread
-    meter: Meter
+    meter: Meter = field(default_factory=Meter)
     verdict: str | None = None
     frames: list[Frame] = field(default_factory=list)
     was_traced: bool = False
 
 
 class Watchdog(Watcher):
-    """Watches the calls of plug-ins while it is entered, which the main thread must do.
+    """Watches the calls of plug-ins while it is entered. The main thread alone may do either.
 
     A call may take `disabled.seconds`. If it `adds_up` slow calls, they share that limit.
     """
@@ -102,7 +98,7 @@ class Watchdog(Watcher):
         self._is_stopping = is_stopping
         self._note = CallNote(disabled.folder)
         self._main, self._pid = threading.main_thread(), os.getpid()
-        self._running: dict[threading.Thread, _Running] = {}
+        self._running: _Running | None = None
         self._overrun: dict[str, float] = {}
         self._lock = threading.Lock()
         self._passes = 0
@@ -123,9 +119,8 @@ class Watchdog(Watcher):
         os._exit = _exit
         self._closed.set()
         self._thread.join()
-        with self._lock:
-            self._running.clear()
-            self._set_timers()
+        self._running = None
+        self._set_timers()
         self._note.close()
 
     def note_pass(self) -> None:
@@ -157,20 +152,16 @@ class Watchdog(Watcher):
     def begin(self, call: Call) -> None:
         if fault := self._disabled.faults.get(call.name):
             raise GameFault(call.name, fault)
-        thread = threading.current_thread()
-        self._write_note(call)
-        with self._lock:
-            self._running[thread] = _Running(call, thread, Meter(thread))
-            self._set_timers()
+        self._note.write(call, self._disabled.stamp_as_loaded(call.file or ""))
+        self._running = _Running(call)
+        self._set_timers()
 
     def end(self, call: Call, error: BaseException | None) -> None:
-        with self._lock:
-            running = self._running.pop(threading.current_thread(), None)
-            other = next(iter(self._running.values()), None)
-            self._set_timers()
+        running, self._running = self._running, None
+        self._set_timers()
         if running and running.was_traced:
             sys.settrace(None)
-        self._write_note(other.call if other else None)
+        self._note.write(None)
         if running is None:
             return
         if running.verdict:
@@ -182,65 +173,57 @@ class Watchdog(Watcher):
             repaid = self._overrun.get(call.name, 0) - FREE_SECONDS / 5
             self._overrun[call.name] = max(overrun, repaid, 0)
 
-    def _write_note(self, call: Call | None) -> None:
-        self._note.write(call, self._disabled.stamp_as_loaded(call.file or "") if call else None)
-
     def _watch(self) -> None:
-        passes, stall, stop = 0, Meter(self._main), Meter(self._main)
+        passes, stall, stop = 0, Meter(), Meter()
         quiet_ticks = 0
         while not self._closed.wait(TICK_SECONDS):
-            if self._running:
-                with self._lock:
-                    self._set_timers()
-                    calls = list(self._running.values())
-                for running in calls:
-                    self._check(running)
+            if running := self._running:
+                self._set_timers()
+                self._check(running)
             if self._passes != passes:
-                passes, quiet_ticks, stall = self._passes, 0, Meter(self._main)
+                passes, quiet_ticks, stall = self._passes, 0, Meter()
             quiet_ticks += 1
             is_quiet = passes and quiet_ticks > 1 / TICK_SECONDS
             if is_quiet and stall.tick() > STALL_SECONDS + self._seconds:
-                self._end_process("the engine has stopped answering", self._main)
+                self._end_process("the engine has stopped answering")
             if self._is_stopping() and stop.tick() > STOP_SECONDS:
-                self._end_process("the engine did not stop when asked", self._main)
+                self._end_process("the engine did not stop when asked")
 
     def _check(self, running: _Running) -> None:
-        call, spent, limit = running.call, running.meter.tick(), self._limit(running)
+        call, spent, limit = running.call, running.meter.tick(), self._limit(running.call)
         earlier = self._overrun.get(call.name, 0) if self._shares_limit(running) else 0
         if spent <= max(limit - earlier, FREE_SECONDS):
             return
         if running.verdict is None:
-            running.frames = _stack_of(running.thread)
+            running.frames = _main_stack()
             is_slow = earlier > limit / 4
             running.verdict = "it is too slow, move after move" if is_slow else self._too_long(call)
         if spent > max(limit - earlier, FREE_SECONDS) + GRACE_SECONDS:
             self._disable(call, running.verdict, running.frames)
-            self._end_process(f"{call.name} cannot be interrupted", running.thread)
-        if running.thread is self._main and self._main.ident:
+            self._end_process(f"{call.name} cannot be interrupted")
+        if self._main.ident:
             signal.pthread_kill(self._main.ident, _INTERRUPT)
 
-    def _limit(self, running: _Running) -> float:
-        factor = 1 if running.thread is self._main else BACKGROUND_FACTOR
-        return factor * self._seconds + running.call.extra_seconds
+    def _limit(self, call: Call) -> float:
+        return self._seconds + call.extra_seconds
 
     def _shares_limit(self, running: _Running) -> bool:
         is_a_move = not (running.call.is_loading or running.call.extra_seconds)
-        return self._adds_up and is_a_move and running.thread is self._main
+        return self._adds_up and is_a_move
 
     def _too_long(self, call: Call) -> str:
-        return f"it took more than {self._seconds + call.extra_seconds:g} s"
+        return f"it took more than {self._limit(call):g} s"
 
     def _set_timers(self) -> None:
         """The first counts processor time. The second is for C code that waits using none."""
-        left = [
-            min(self._seconds + each.call.extra_seconds, self._limit(each) - each.meter.seconds)
-            for each in self._running.values()
-        ]
-        signal.setitimer(signal.ITIMER_PROF, max(0, *left) + GRACE_SECONDS if left else 0)
-        signal.setitimer(signal.ITIMER_REAL, max(0, *left) + STALL_SECONDS if left else 0)
+        with self._lock:  # so that the watching thread cannot set them for a call that has ended
+            running = self._running
+            left = max(0, self._limit(running.call) - running.meter.seconds) if running else 0
+            signal.setitimer(signal.ITIMER_PROF, left + GRACE_SECONDS if running else 0)
+            signal.setitimer(signal.ITIMER_REAL, left + STALL_SECONDS if running else 0)
 
     def _interrupt(self, _number: int, frame: FrameType | None) -> None:
-        running = self._running.get(self._main)
+        running = self._running
         if running and running.verdict and games_own(_frames(frame)):
             raise self._stopping(running)
 
@@ -256,7 +239,7 @@ class Watchdog(Watcher):
         return stopped
 
     def _stop_at_next_line(self, running: _Running) -> None:
-        if self._running.get(threading.current_thread()) is not running:
+        if self._running is not running or threading.current_thread() is not self._main:
             return
 
         def trace(_frame: FrameType, event: str, _argument: object) -> Any:
@@ -266,14 +249,14 @@ class Watchdog(Watcher):
 
         running.was_traced = True
         sys.settrace(lambda *_: None)
-        own = {each.file for each in games_own(_stack_of(running.thread))}
+        own = {each.file for each in games_own(_main_stack())}
         for frame, _ in traceback.walk_stack(sys._getframe()):
             if frame.f_code.co_filename in own:
                 frame.f_trace = trace
 
     def _exit_unless_a_game_asks(self, status: int) -> NoReturn:
         """Stands in for `os._exit`. With status 2 a game could even prevent a restart."""
-        if os.getpid() == self._pid and threading.current_thread() in self._running:
+        if self._running and os.getpid() == self._pid and threading.current_thread() is self._main:
             raise Stopped(f"it called os._exit({status})")
         _exit(status)
 
@@ -288,15 +271,15 @@ class Watchdog(Watcher):
         )
         return fault
 
-    def _end_process(self, why: str, thread: threading.Thread) -> NoReturn:
+    def _end_process(self, why: str) -> NoReturn:
         self._note.write(None)
-        places = [f"{Path(file).name}:{line}" for file, line, _ in _stack_of(thread)[-4:]]
+        places = [f"{Path(file).name}:{line}" for file, line, _ in _main_stack()[-4:]]
         log.error("%s (at %s), so the process ends", why, " > ".join(places))
         _exit(STUCK_STATUS)
 
 
-def _stack_of(thread: threading.Thread) -> list[Frame]:
-    return _frames(sys._current_frames().get(thread.ident or 0))
+def _main_stack() -> list[Frame]:
+    return _frames(sys._current_frames().get(threading.main_thread().ident or 0))
 
 
 def _frames(innermost: FrameType | None) -> list[Frame]:
@@ -306,15 +289,15 @@ def _frames(innermost: FrameType | None) -> list[Frame]:
     ]
 
 
-def _cpu_seconds(thread: threading.Thread) -> float:
-    if thread is threading.main_thread() and hasattr(time, "pthread_getcpuclockid"):
-        return time.clock_gettime(time.pthread_getcpuclockid(thread.ident or 0))
-    return time.process_time()  # Another thread's clock is unsafe to read, as it may have ended.
+def _cpu_seconds() -> float:
+    if hasattr(time, "pthread_getcpuclockid"):
+        return time.clock_gettime(time.pthread_getcpuclockid(threading.main_thread().ident or 0))
+    return time.process_time()
 
 
-def _is_asleep(thread: threading.Thread, otherwise: bool) -> bool:
+def _is_asleep(otherwise: bool) -> bool:
     """Linux tells a sleep (S) from a wait for a processor (R) or for a disk (D)."""
     with suppress(OSError):
-        status = Path(f"/proc/self/task/{thread.native_id}/stat").read_bytes()
+        status = Path(f"/proc/self/task/{os.getpid()}/stat").read_bytes()
         return status.rpartition(b") ")[2].startswith(b"S")
     return otherwise

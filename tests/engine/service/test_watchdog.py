@@ -5,7 +5,6 @@ import os
 import signal
 import subprocess
 import sys
-import threading
 import time
 from argparse import Namespace
 
@@ -15,10 +14,8 @@ from glowboard.cli.game_trial import fault_in_play, in_child
 from glowboard.cli.settings import load_settings
 from glowboard.engine.service import watchdog
 from glowboard.engine.service.disabled_games import DisabledGames
-from glowboard.engine.table.game_adapter import set_up
 from glowboard.games.faults import Call
 from glowboard.games.library import Library
-from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import Topics
 from tests.support import broken_games as gallery
 from tests.support.machine import PATIENCE_SECONDS, ROOT, wait_for
@@ -88,18 +85,6 @@ def test_a_file_that_fails_as_play_loads_it_is_left_out_and_the_engine_is_told(t
     assert failures["reversi"].endswith("(mine.py line 3)")
 
 
-def test_a_hang_on_another_thread_is_found():
-    library = Library(games=[gallery.broken(start=gallery.sleeps)])
-
-    def replay_in_the_background(_disabled):
-        thread = threading.Thread(target=set_up, args=[library, "sample", {}, 1])
-        thread.start()
-        thread.join()
-
-    with pytest.raises(UserError, match="sample failed: it took more"):
-        in_child(replay_in_the_background, 0.02)
-
-
 def test_time_spent_frozen_is_not_counted():
     def freeze(_disabled):
         script = f"kill -STOP {os.getpid()}; sleep 1.5; kill -CONT {os.getpid()}"
@@ -113,9 +98,9 @@ def test_time_spent_frozen_is_not_counted():
 
 @pytest.mark.parametrize(("state", "seconds"), [("D", 0), ("R", 0), ("S", watchdog.TICK_SECONDS)])
 def test_waits_for_a_disk_or_a_processor_are_not_counted(monkeypatch, state, seconds):
-    monkeypatch.setattr(watchdog, "_cpu_seconds", lambda _: 0)
+    monkeypatch.setattr(watchdog, "_cpu_seconds", lambda: 0)
     monkeypatch.setattr(watchdog.Path, "read_bytes", lambda _: f"7 (a) b) {state} 1".encode())
-    meter = watchdog.Meter(threading.current_thread())
+    meter = watchdog.Meter()
     assert (meter.tick(), meter.tick()) == (0, seconds)
 
 

@@ -51,7 +51,8 @@ def shared_site(request, tmp_path_factory):
     kind = "mosquitto" if find_program("mosquitto") else "embedded"
     with Stack(tmp_path_factory.mktemp("site"), kind) as stack:
         stack.start_broker()
-        site = Site(stack, lan=True, more=more).start()
+        # With `main` there are always several, so the pages and the device's id never vary.
+        site = Site(stack, lan=True, more=f"[tables.main]\n{more}").start()
         stack.start_engine()
         site.ready().client.close()
         yield site, tables

@@ -2,9 +2,18 @@
 
 from playwright.sync_api import expect
 
+from glowboard.engine.store.ranking import MAX_QUICK_GAMES
+from tests.support.results import store_games
 from tests.support.web import LAPTOP
 
 A_PAGE = 20
+# A remark may have gone again before the test looks.
+NOTE_REMARKS = """
+    window.remarks = [];
+    const note = () => remarks.push(document.querySelector("main [role=status]")?.textContent);
+    const changes = {characterData: true, childList: true, subtree: true};
+    new MutationObserver(note).observe(document, changes);
+"""
 
 
 def test_a_loser_is_shown_where_they_went_wrong(open_site, crowd):
@@ -81,3 +90,15 @@ def test_games_are_listed_stepped_through_downloaded_and_ranked(open_site, crowd
     expect(laptop.button("Ada: 2. g4")).to_contain_text("EstimateProbably threw away a draw")
     page.go_back()
     expect(games).to_have_count(1)
+
+
+def test_a_pending_ranking_says_so_and_is_asked_for_again(open_site, stack, crowd):
+    games = MAX_QUICK_GAMES + 1
+    store_games(stack.data, [("Ada", "Bob", 1)] * games)
+    phone = crowd.open_new(open_site().url("/ranking"), NOTE_REMARKS)
+    expect(phone.page.get_by_role("row", name=f"Ada {games} 0 0")).to_be_visible()
+    remarks = phone.page.evaluate("remarks")
+    assert ([*dict.fromkeys(filter(None, remarks))], remarks[-1]) == (
+        ["Working out the ratings…"],
+        "",
+    )

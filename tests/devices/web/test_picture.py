@@ -2,6 +2,7 @@
 
 from playwright.sync_api import expect
 
+from tests.support.machine import wait_for
 from tests.support.web import LAPTOP, SMALL_PHONE
 
 NOTE_SOUNDS = """
@@ -103,6 +104,19 @@ def test_sounds_follow_the_table_and_the_mute_is_remembered(site, crowd):
     buttons.play("a3")
     phone.sees("Player 1 wins")
     assert tones() == [660, 523, 659, 784, 1047]
+
+    buttons.do("new_match", moves=["a1", "b1", "c1", "b2", "a2", "a3", "b3", "c2"])
+    phone.sees("Player 1 to move")
+    tones()
+    buttons.play("c3")
+    phone.sees("A draw")
+    assert tones() == [440, 440]
+
+    buttons.do("new_match", moves=["a1"])
+    phone.sees("Your move")
+    tones()
+    phone.tap("Right")
+    assert wait_for(tones, "a click") == [1400]
 
     buttons.do("adjust", sound=False)
     buttons.do("new_match", moves=["a1"])

@@ -95,7 +95,7 @@ class Organizer:
             self._await_tables(on_step)
             self._announce_standings()
             served_at = checked_at = now = time.monotonic()
-            while self._tournament.left or self._games or now < self._free_at:
+            while self._tournament.left or self._games:
                 due = min([player.due for player in self._players.values()], default=inf)
                 if not self._session.wait(max(0, min(_POLL_SECONDS, due - now))):
                     return

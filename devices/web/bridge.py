@@ -22,6 +22,7 @@ from glowboard.protocol.messages import (
     GameInfo,
     Presence,
     Reply,
+    Standing,
     decode,
     decode_mirror,
     encode,
@@ -48,6 +49,7 @@ class Bridge:
         self._heard_at: dict[str, float] = {}
         self._games: dict[str, tuple[GameInfo, ...]] = {}
         self._mirrors: dict[str, dict[str, str]] = {}
+        self._last_standings: dict[str, tuple[Standing, ...]] = {}
         self._board_browsers: dict[str, str] = {}
         self._visited: set[str] = set()
         self._guests: tuple[str, ...] = ()
@@ -85,7 +87,7 @@ class Bridge:
         page.tell("computers", self._computers(page.table))
         if page.wants_mirrors:
             page.tell("poster", self._poster(page.table))
-            page.tell("standings", self._standings(page.table))
+            page.tell("tournament", self._tournament(page.table))
             self._watch_mirrors(page)
         page.tell("view", self._view(page.table))
 
@@ -106,8 +108,8 @@ class Bridge:
         now = time.monotonic()
         for page in self.pages:
             page.tell("beat", self._clock())
-        for device in self._devices.expire(now):
-            self._device_changed(device)
+        for device, before in self._devices.expire(now).items():
+            self._device_changed(device, before)
         for table in self._access.tables_with_dead_codes():
             self._answer_menu(table)
         self.pages.forget_idle(now)
@@ -162,6 +164,10 @@ class Bridge:
         before, self._views[table] = self._views[table], view
         if view.state is not before.state:
             self._heard_at[table] = self._clock()
+        state = view.state
+        has_moved_on = state and state.phase == "playing" and not state.match.tournament
+        if has_moved_on and self._last_standings.pop(table, None):
+            self._show_tournament(table)
         self._broadcast(table, "view", self._view(table))
         self._answer_menu(table)
 
@@ -200,13 +206,18 @@ class Bridge:
                 self._broadcast(table, "games", catalog.games)
 
     def _hear_presence(self, route: Route, payload: bytes) -> None:
+        before = self._devices.presence(route.id)
         if route.id != self._session.id and self._devices.hear(route.id, payload, time.monotonic()):
-            self._device_changed(route.id)
+            self._device_changed(route.id, before)
 
-    def _device_changed(self, device: str) -> None:
+    def _device_changed(self, device: str, before: Presence | None) -> None:
+        # An organizer leaves with its last game, and takes the standings out of its presence.
+        if before and any(each.points for each in before.standings):
+            for table in filter(self.serves, before.tables):
+                self._last_standings[table] = before.standings
         for table in self.pages.tables():
             self._broadcast(table, "computers", self._computers(table))
-            self._tell_boards(table, "standings", frame("standings", self._standings(table)))
+            self._show_tournament(table)
             self._show_mirror(table, device)
 
     def _online_ais(self, table: str) -> dict[str, Presence]:
@@ -219,9 +230,15 @@ class Bridge:
             for device, ai in self._online_ais(table).items()
         ]
 
-    def _standings(self, table: str) -> object:
+    def _tournament(self, table: str) -> dict[str, object] | None:
+        """The one that is running, or else the last, until the table's next match."""
         online = self._devices.serving(table)
-        return next((each.standings for _, each in online if each.standings), ())
+        live = next((each.standings for _, each in online if each.standings), None)
+        standings = live or self._last_standings.get(table)
+        return {"standings": standings, "running": bool(live)} if standings else None
+
+    def _show_tournament(self, table: str) -> None:
+        self._tell_boards(table, "tournament", frame("tournament", self._tournament(table)))
 
     def _watch_mirrors(self, page: Page) -> None:
         """Mirrors come 30 times a second, so subscribe only once a page wants them."""

@@ -36,6 +36,8 @@ export const boardPage = {
 };
 
 function draw(state) {
+  const { tournament } = model;
+  const inTournament = tournament && (tournament.running || state.match.tournament);
   const mirrors = [...model.mirrors].sort().map(([, mirror]) => mirror);
   const area = ({ width, height }) => width * height;
   const panels = mirrors
@@ -71,10 +73,9 @@ function draw(state) {
         pad(press),
         keys(),
       ),
-      scoreboard(state, { open: false }),
-      model.standings.length > 0
-        ? h("div.tournament", {}, standingsTable("Standings", model.standings))
-        : invitation(model.poster),
+      (!tournament || inTournament) && scoreboard(state, { open: false }),
+      tournament && h("div.tournament", {}, standingsTable("Standings", tournament.standings)),
+      !inTournament && invitation(model.poster),
       still
         ? panels.length > 0 && h("button", { onclick: showLeds }, "Show the LEDs, which pulse")
         : panels.slice(1).map((panel) => cabinet("extra", leds(panel, onCell))),
@@ -98,10 +99,13 @@ function drawnBoard(state) {
   return drawn.node;
 }
 
-function prompt({ asleep, menu, phase, paused }) {
+function prompt({ asleep, menu, phase, paused, match }) {
   if (asleep) return "Asleep. Any button wakes the table.";
   if (menu && menu.kind !== "welcome") return PROMPTS.setup;
   if (can("pause")) return paused ? "OK goes on." : "The menu can pause or stop the match.";
+  if (phase === "match_over" && match.tournament) {
+    return model.tournament?.running ? "The tournament goes on." : "OK goes to the options.";
+  }
   return phase === "playing" && !can("move") ? "" : PROMPTS[phase];
 }
 

@@ -14,7 +14,7 @@ export const model = {
   computers: [],
   mirrors: new Map(),
   poster: null,
-  standings: [],
+  tournament: null,
   refusal: null,
   sheet: null,
 };

@@ -95,8 +95,8 @@ function standing(player, inviting) {
   if (player.away) return "Away";
   if (player.idle) return "Not moving";
   if (player.kind === "computer") {
-    const isBot = model.computers.some(({ device, bot }) => bot && device === player.device);
-    return isBot ? "Bot" : capital(player.level ?? "computer");
+    const isOwnAi = model.computers.some(({ device, bot }) => !bot && device === player.device);
+    return isOwnAi || !player.device ? capital(player.level ?? "computer") : "Bot";
   }
   if (player.device) return player.device === model.me ? "You" : "Seated";
   if (inviting) return "Sit here";

@@ -92,6 +92,7 @@ def test_a_phone_plays_the_computer_with_a_hint(open_site, crowd):
     assert state["options"] == {"width": 4, "height": 3, "k": 3}
     assert state["players"][0]["level"] == "easy"
 
+    expect(phone.button("Seat 1: Computer Easy")).to_be_visible()
     phone.sees("Player 2 to move").tap("Hint")
     phone.page.get_by_role("gridcell").get_by_label("hint").click()
     site.client.wait_state(lambda state: len(state["moves"]) == 3)

@@ -137,14 +137,6 @@ def test_a_bot_is_chosen_by_name_with_a_clock_and_can_be_made_to_forfeit(open_si
     late = crowd.open(site.url("/board"))
     assert late.page.get_by_role("timer").first.inner_text() <= "2:57"
 
-    standing = {"name": "Zed", "points": 1.5, "wins": 1, "draws": 1, "losses": 0, "rating": 1200}
-    site.client.publish(
-        "devices/cup", {"online": True, "tables": ["main"], "standings": [standing]}
-    )
-    expect(late.page.get_by_role("row", name="1 Zed 1 1 0 1.5 1200")).to_be_visible()
-    site.client.publish("devices/cup", {"online": False})
-    expect(late.page.get_by_role("table")).to_have_count(0)
-
     zed = {"kind": "computer", "device": "zed"}
     site.client.do("new_match", players=[zed, {}])
     expect(phone.button("Seat 1: Zed Not moving")).to_be_visible()

@@ -8,7 +8,7 @@ import { leds } from "./leds.js";
 import { model, update } from "./model.js";
 import { pad, press } from "./pad.js";
 import { can } from "./rights.js";
-import { matchLine, scoreboard } from "./seats.js";
+import { matchLine, scoreboard, statusLine } from "./seats.js";
 import { standingsTable } from "./standings.js";
 import { takesTaps, tap } from "./taps.js";
 import { dotsPath } from "./widgets.js";
@@ -63,7 +63,7 @@ function draw(state) {
         "div.headline",
         {},
         h("p.quiet.match", {}, matchLine(state)),
-        h("h1", {}, state.status),
+        h("h1", {}, statusLine(state)),
         h("p.quiet", {}, prompt(state)),
       ),
       h(

@@ -36,12 +36,14 @@ function draw() {
   const state = !outside && model.state;
   const trouble = !outside && (TROUBLES[model.connection] ?? TROUBLES[model.trouble]);
   const warning = trouble || state?.notice?.text;
+  // A toast would cover a banner that says the same.
+  const refusal = !model.sheet && !(warning && warning.startsWith(model.refusal)) && model.refusal;
   root.className = state && !isLive() ? "stale" : "";
   patch(root, [
     bar(),
     h("p.banner", { role: "alert" }, warning && sentence(warning)),
     outside ? outside() : state ? page.draw(state) : entrance("Connecting…"),
-    h("p.toast", { role: "alert" }, !model.sheet && model.refusal && sentence(model.refusal)),
+    h("p.toast", { role: "alert" }, refusal && sentence(refusal)),
     h("p.spoken", { role: "status" }, state && commentary(state)),
     h("p.spoken", { role: "status" }, state && focusInWords(state)),
     state && model.sheet?.(),

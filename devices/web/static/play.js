@@ -10,7 +10,7 @@ import { capital, model } from "./model.js";
 import { canCloseMenu, pad, press, sendChoice } from "./pad.js";
 import { askToEndGame } from "./resign.js";
 import { can, playsSeat, rights } from "./rights.js";
-import { matchLine, scoreboard } from "./seats.js";
+import { matchLine, scoreboard, statusLine } from "./seats.js";
 import { aimedCell, aimOrTap, confirmButton, takesTaps } from "./taps.js";
 import { icon, openSheet, sheet } from "./widgets.js";
 
@@ -48,7 +48,8 @@ function draw(state) {
 
 function headline(state) {
   const mine = state.players[state.to_move - 1]?.device === model.me;
-  return mine && ["to_move", "idle"].includes(state.status_id) ? "Your move" : state.status;
+  const isAwaited = ["to_move", "idle"].includes(state.status_id) || state.notice?.kind === "game";
+  return mine && isAwaited ? "Your move" : statusLine(state);
 }
 
 function watching({ players }) {

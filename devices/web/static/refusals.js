@@ -9,7 +9,6 @@ const WORDS = {
   no_computer: "No computer player is online for this game",
   unknown_game: "The table does not have that game",
   storage: "The table could not save or read that",
-  game_error: "That game has a fault, so it could not be done",
   too_large: "That is too long",
 };
 /** @type {Record<string, string>} */

@@ -24,6 +24,12 @@ export function remarksOn({ result, game_status: status, highlights, hint }) {
   return [...new Set([...texts, hint && `Hint: ${hint}`])].filter(Boolean).join(" · ");
 }
 
+/** A game's fault is long, and the banner shows it already. */
+export function statusLine({ status, notice, players, to_move: seat }) {
+  if (notice?.kind !== "game") return status;
+  return seat ? `${players[seat - 1].name} to move` : "A game has a fault";
+}
+
 export function matchLine(state) {
   const { title, match, phase } = state;
   const draws = match.draws > 0 && `${match.draws} drawn`;

@@ -169,3 +169,19 @@ def test_several_tables_are_offered_as_a_list(open_site, crowd):
     holder = site.client.heard("tables/porch/state")[-1]["players"][0]["device"]
     guests = site.wait_guests(1)["guests"]
     assert holder.removeprefix("web/") not in guests  # so the seat at the porch can lapse
+
+
+def test_a_games_fault_is_shown_once_and_nothing_covers_it(stack, open_site, crowd):
+    (stack.folder / "mine.py").write_text(
+        "from tests.support.broken_games import Sound\n"
+        "class Mine(Sound):\n"
+        "    def play(self, position, move):\n"
+        "        return bord\n"
+    )
+    stack.env["PYTHONPATH"] = str(ROOT)
+    site = open_site(top='game_files = ["mine.py"]')
+    site.client.do("new_match", game="sample")
+    player = crowd.open(site.url()).sees("Player 1 to move")
+    player.tap("a1")
+    player.sees("A game has a fault").is_told("(in play, mine.py line 4). The match is kept")
+    expect(player.page.locator(".toast")).to_be_empty(timeout=1)

@@ -40,6 +40,11 @@ def waiting_lines(state: State) -> tuple[str, ...]:
     return ()
 
 
+def offers_rematch(state: State) -> bool:
+    """An engine that publishes no rights is older than the rematch."""
+    return state.phase == "match_over" and bool(state.rights) and not state.match.tournament
+
+
 def spoken_hint(state: State) -> str | None:
     """The hint, unless its cells say it all. They do not for a pass, or a choice of promotion."""
     cells = [each.cell for each in state.highlights if each.kind == "hint"]

@@ -91,7 +91,7 @@ def _ending(state: State, now: float) -> list[Slide]:
     if state.phase == "match_over":
         champion = state.match.winner
         texts.append(f"P{champion} wins match" if champion else "Match tied")
-        texts.append("Right: rematch" if state.rights else None)
+        texts.append("Right: rematch" if words.offers_rematch(state) else None)
     return slides + [_words(text) for text in texts if text]
 
 

@@ -25,7 +25,7 @@ _TROUBLES = {
     "engine": "No engine: waiting for it",
     "unreadable": "Unreadable state: this terminal cannot read what the engine sends",
 }
-_PROMPTS = {"game_over": "Enter goes on", "match_over": "Enter: new match   →: rematch"}
+_PROMPTS = {"game_over": "Enter goes on", "match_over": "Enter: new match"}
 
 
 class Screen(NamedTuple):
@@ -130,6 +130,7 @@ def _sidebar(screen: Screen, columns: int) -> list[Text]:
         ]
     lines += wrapped(" · ".join(filter(None, news)), "bold")
     prompt = "Enter goes on" if state.paused else _PROMPTS.get(state.phase, "")
+    prompt += "   →: rematch" if words.offers_rematch(state) else ""
     return lines + wrapped(prompt, "dim")
 
 

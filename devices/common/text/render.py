@@ -7,7 +7,14 @@ from glowboard.devices.common.text import phrases
 from glowboard.devices.common.text.fitting import alternate, spread, window
 from glowboard.devices.common.text.names import named, short_name
 from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, current_slide
-from glowboard.devices.common.words import SHUTTING_DOWN, TROUBLES, game_news, menu_detail, to_ascii
+from glowboard.devices.common.words import (
+    SHUTTING_DOWN,
+    TROUBLES,
+    game_news,
+    menu_detail,
+    offers_rematch,
+    to_ascii,
+)
 from glowboard.protocol.state import Menu, State
 
 COLORS_SECONDS = 1.5
@@ -145,8 +152,7 @@ def _ending(state: State, width: int, rows: int, scene: Scene, now: float) -> li
     results = phrases.results(state, width) + phrases.alerts(state, width)
     prompts = ["ok: next game"]
     if state.phase == "match_over":
-        # An engine that publishes no rights is older than the rematch.
-        prompts = ["ok: new match", *(["right: rematch"] if state.rights else [])]
+        prompts = ["ok: new match", *(["right: rematch"] if offers_rematch(state) else [])]
     if rows == 2:
         return [
             phrases.scores(state, width, scene, now),

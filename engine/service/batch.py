@@ -102,7 +102,8 @@ class Batch:
         if refusal := self._attempt(name, _tick, force_publish=False):
             self._publish_notice(name, refusal, force_publish=False, is_about_match=True)
         elif len(self._current(name).table.set_aside) > len(before.set_aside):
-            log_kept_match(name, before.match.game)
+            game = before.match.game
+            log.warning("table %s: the match is kept. Mend %s and restart, to go on", name, game)
 
     def _current(self, name: str) -> ServedTable:
         return self.served.get(name) or self._before[name]
@@ -170,15 +171,6 @@ class Batch:
 def _tick(table: Table, context: Context) -> Step:
     is_given_up = context.now >= sets_aside_at(table)
     return set_match_aside(table, context) if is_given_up else tick(table, context)
-
-
-def log_kept_match(table: str, game: str) -> None:
-    log.warning(
-        "table %s: a match of %s is set aside, and kept. It goes on when the engine starts with "
-        "a game that can replay it, if no other match is running there",
-        table,
-        game,
-    )
 
 
 def refused(request: Request, refusal: Refusal) -> Reply:

@@ -9,7 +9,7 @@ from math import inf
 from msgspec.structs import asdict, replace
 
 from glowboard.engine.service.admission import Request
-from glowboard.engine.service.batch import Batch, ServedTable, log_kept_match, refused
+from glowboard.engine.service.batch import Batch, ServedTable, refused
 from glowboard.engine.service.queries import Queries
 from glowboard.engine.service.shutdown import Shutdown
 from glowboard.engine.store import renames
@@ -218,5 +218,6 @@ def _log_opening(name: str, table: Table, record: SavedTable | None) -> None:
         log.warning("table %s: %s", name, table.notice.text)
     if record and table.match.is_running and not record.match.is_running:
         log.info("table %s: the match of %s that was set aside goes on", name, table.match.game)
+    awaited = "no other match running" if table.match.is_running else "rules that can replay it"
     for game in dict.fromkeys(each.game for each in table.set_aside):
-        log_kept_match(name, game)
+        log.warning("table %s: a match of %s is kept for a start with %s", name, game, awaited)

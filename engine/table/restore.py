@@ -23,18 +23,18 @@ MOST_SET_ASIDE = 100
 _KEPT = "The match is kept"
 
 
-def open_table(saved: SavedTable | None, context: Context) -> Table:
+def open_table(record: SavedTable | None, context: Context) -> Table:
     """A match whose game is gone is set aside, and comes back to an idle table when it returns."""
     configured, trouble = context.config.match_setup, context.config.game_fault
     unseated = Seat("", seats.DEFAULT_COLORS[0]), Seat("", seats.DEFAULT_COLORS[1])
-    kept = saved.match_setup if saved and saved.configured_setup == configured else configured
+    kept = record.match_setup if record and record.configured_setup == configured else configured
     setup, waiting, opening, faults = _first_that_starts(
-        kept, saved.match.seats if saved else unseated, context
+        kept, record.match.seats if record else unseated, context
     )
     if configured.game in faults:
         # Noting the stand-in as configured makes the settings win again once the game is mended.
         configured, trouble = setup, faults[configured.game]
-    saved = saved or SavedTable(0, waiting, setup, configured)
+    saved = record or SavedTable(0, waiting, setup, configured)
     stored = _renamed(saved.match, context)
     set_aside, notice = saved.set_aside, game_notice(trouble) if trouble else None
 
@@ -56,6 +56,8 @@ def open_table(saved: SavedTable | None, context: Context) -> Table:
         set_aside = tuple(each for each in set_aside if each is not match)
         break
     else:
+        if not context.library.is_available(setup.game):  # A replay has just hung, and disabled it.
+            return open_table(record, context)
         match, position = waiting, opening
 
     table = Table(

@@ -56,7 +56,7 @@ def test_the_position_stays_and_then_the_match_is_set_aside_and_kept(failed, cap
     after = failed.wait()
     assert (after.phase, after.game) == ("welcome", "tictactoe")
     assert after.notice.text == f"{state.notice.text}. The match is kept"
-    assert "a match of trapdoor is set aside, and kept" in caplog.text
+    assert "the match is kept. Mend trapdoor and restart" in caplog.text
     assert failed.played.restart().moves == ("a1b1",)
 
 

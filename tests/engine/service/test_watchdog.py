@@ -196,3 +196,14 @@ def test_a_hang_in_c_ends_the_engine_and_the_next_one_avoids_it(stack):
     state = main.wait_state(lambda state: state["phase"] == "welcome")
     assert "it took more than 0.5 s (in play, late.py line 9)" in state["notice"]["text"]
     assert den.play("b2")["moves"] == ["b2"]
+
+
+def test_a_game_that_hangs_as_its_match_resumes_is_not_offered(stack):
+    engine, main, _ = start_late_game(stack, "loops")
+    assert engine.stop() == 0
+    file = stack.folder / "late.py"
+    file.write_text(file.read_text().replace("if position:", "if True:"))
+    engine = stack.start_engine()
+    state = main.wait_state(lambda state: state["phase"] == "welcome")
+    assert (state["game"], state["notice"]["text"][:18]) == ("tictactoe", "Cannot resume late")
+    assert "a match of late is kept for a start with rules that can replay it" in engine.output

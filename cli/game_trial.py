@@ -1,6 +1,5 @@
 """Running other people's games in a child process, so that no command hangs or dies with one."""
 
-import logging
 import os
 import pickle
 import signal
@@ -15,6 +14,7 @@ from typing import Any, NoReturn, TypeVar
 
 from glowboard.engine.service.disabled_games import DisabledGames, Entry, faults_of
 from glowboard.engine.service.watchdog import Watchdog
+from glowboard.engine.service.watchdog import log as watchdog_log
 from glowboard.engine.table.game_adapter import set_up
 from glowboard.games.faults import GameFault
 from glowboard.games.library import Library, describe
@@ -55,9 +55,9 @@ def in_child(
             answer, error = pickle.loads((folder / "answer").read_bytes())
         except (OSError, EOFError):
             disabled = DisabledGames(folder, seconds)
-            logging.disable(logging.ERROR)
+            watchdog_log.disabled = True
             Watchdog(disabled, adds_up).blame_last_death(is_certain=True)
-            logging.disable(logging.NOTSET)
+            watchdog_log.disabled = False
             raise ChildDied(disabled.entries) from None
     if error is not None:
         raise error
@@ -128,7 +128,7 @@ def _work_and_exit(
         for number in (signal.SIGTERM, signal.SIGHUP):
             signal.signal(number, signal.SIG_DFL)
         signal.signal(signal.SIGINT, lambda *_: None)  # The parent ends the child.
-        logging.disable(logging.ERROR)  # The parent reports.
+        watchdog_log.disabled = True  # The parent reports, and no game is disabled for good.
         outcome: tuple[Any, Exception | None]
         try:
             with Watchdog(disabled, adds_up, is_stopping=lambda: os.getppid() != parent):

@@ -146,7 +146,8 @@ class Service:
 
     def _publish_everything(self, now: float, after_outage: bool = False) -> None:
         states = self._tables.states(self._play_time(now), after_outage)
-        self._publish([self._presence(now), self._catalog_message(), *states])
+        with self._link.batch():  # A device that hears the presence expects the states at once.
+            self._publish([self._presence(now), self._catalog_message(), *states])
 
     def _catalog_message(self) -> Message:
         return Message(self._topics.catalog(self._id), encode(self._catalog), True)

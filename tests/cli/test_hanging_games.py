@@ -40,6 +40,12 @@ def test_a_hang_is_stopped_and_its_line_named(bare_stack, method, command, statu
     assert f"(in {method}, mine.py line 8)" in done.stderr
 
 
+def test_solve_says_that_a_plug_ins_solver_failed(bare_stack):
+    install(bare_stack, "solver", "raise KeyError('typo')")
+    done = bare_stack.run("solve", "mine", "--depth", "1")
+    assert done.returncode == 0 and "the solver of mine failed" in done.stderr
+
+
 def test_a_plug_ins_export_may_be_cut_short_by_its_reader(bare_stack):
     install(bare_stack, "export", "return 'x' * 1_000_000")
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}

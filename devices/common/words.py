@@ -42,7 +42,7 @@ def waiting_lines(state: State) -> tuple[str, ...]:
 
 def offers_rematch(state: State) -> bool:
     """An engine that publishes no rights is older than the rematch."""
-    return state.phase == "match_over" and bool(state.rights) and not state.match.tournament
+    return any("rematch" in rights.can for rights in state.rights.values())
 
 
 def spoken_hint(state: State) -> str | None:

@@ -146,6 +146,8 @@ def _pick(table: Table, choice: str, sender: str, context: Context) -> Step | Ta
 def _rematch(table: Table, sender: str, context: Context) -> Step:
     if table.match.is_running:
         raise Refusal("wrong_phase", "this match is not over")
+    if table.match.tournament:
+        raise Refusal("not_allowed", "a tournament's game has no rematch")
     if table.match.result and "rematch" not in rights_of(table, sender, context).can:
         raise for_players_only()
     return phases.rematch(table, context)

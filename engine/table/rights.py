@@ -45,6 +45,7 @@ class Facts(Struct, frozen=True):
     choosing: SeatNumber | None
     is_under_way: bool
     is_paused: bool
+    is_tournament: bool
 
 
 def facts_of(table: Table, found: tuple[Attendance, Attendance], context: Context) -> Facts:
@@ -61,6 +62,7 @@ def facts_of(table: Table, found: tuple[Attendance, Attendance], context: Contex
         match.choosing,
         _is_under_way(table),
         table.is_paused,
+        match.tournament is not None,
     )
 
 
@@ -187,6 +189,8 @@ def _rights(facts: Facts, sender: str, is_control: bool) -> Rights:
     is_mover = playing and facts.to_move in plays and not facts.is_paused
     resigns = _resigning_seat(facts, plays, sender) if playing else None
     forfeits = _forfeiting_seat(facts, plays, is_official) if playing else None
+    # Between a tournament's games, a rematch would take the table from it.
+    may_repeat = facts.phase == "match_over" and not facts.is_tournament
     can = {
         "move": is_mover,
         "undo": playing and manages and undoes,
@@ -197,7 +201,7 @@ def _rights(facts: Facts, sender: str, is_control: bool) -> Rights:
         "menu": manages and not facts.has_menu,
         "steer": facts.has_menu and _may_steer(facts, sender, is_control, bool(holds)),
         "next_game": facts.phase == "game_over" and (manages or plays),
-        "rematch": facts.phase == "match_over" and (_takes_part(facts, sender) or not watches),
+        "rematch": may_repeat and (_takes_part(facts, sender) or not watches),
         "pause": running and manages and all(seat.is_computer for seat in facts.seats),
     }
     joins = tuple(number for number in SEATS if may_join(seats[number]))

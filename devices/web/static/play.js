@@ -139,9 +139,7 @@ function nextStep(state) {
   const steps = [
     forfeits && button("End the game", () => askToEndGame(forfeits, "forfeits")),
     can("next_game") && button("Next game", () => press("ok")),
-    can("rematch") &&
-      !match.tournament &&
-      button("Play again", () => sendForTurn({ type: "rematch" })),
+    can("rematch") && button("Play again", () => sendForTurn({ type: "rematch" })),
     // The next game of a match begins by itself, perhaps before anyone has asked.
     (result || (match.number > 1 && moves.length === 0)) && reviewLink(state),
   ];

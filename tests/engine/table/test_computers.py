@@ -168,6 +168,16 @@ def test_a_tournament_is_its_organizers_to_run_and_is_not_remembered(table):
     assert (state.game, seated(state)) == ("tictactoe", [("Player 1", None), ("Player 2", None)])
 
 
+def test_a_stray_press_between_a_tournaments_games_starts_no_match(table):
+    table.announce("cup")
+    players = [COMPUTER | {"device": device} for device in ("ant", "bee")]
+    table.send("new_match", by="cup", players=players, games=1, tournament="spring")
+    state = table.send("resign", by="cup", seat=2)
+    assert state.phase == "match_over"
+    assert not any("rematch" in rights.can for rights in state.rights.values())
+    assert table.refusal("rematch") == table.refusal("press", button="right") == "not_allowed"
+
+
 def test_a_named_bot_gives_no_hints(table):
     table.add_bot("ant", name="Ant")
     assert "hint" not in table.send("new_match").can

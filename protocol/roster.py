@@ -6,6 +6,7 @@ from msgspec.structs import replace
 
 from glowboard.protocol.announcer import HEARTBEAT_SECONDS
 from glowboard.protocol.messages import Presence, decode_presence
+from glowboard.protocol.text import MAX_NAME_LENGTH, clean_name
 
 MISSED_BEATS = 3
 MAX_MEMBERS = 10_000
@@ -71,6 +72,14 @@ class Roster:
 
     def presence(self, member: str) -> Presence | None:
         return self._members.get(member)
+
+    def name_of(self, member: str) -> str:
+        """As a player's name: the one that it announced if that will do, or else its id."""
+        presence = self.presence(member)
+        try:
+            return clean_name((presence and presence.name) or "")
+        except ValueError:
+            return member[:MAX_NAME_LENGTH]
 
     def serving(self, table: str) -> list[tuple[str, Presence]]:
         """The online members that list this table, by id."""

@@ -226,7 +226,11 @@ class Bridge:
     def _computers(self, table: str) -> list[object]:
         """`bot` is its name, or None for Glowboard's own AI."""
         return [
-            {"device": device, "games": ai.games, "bot": _bot_name(device, ai)}
+            {
+                "device": device,
+                "games": ai.games,
+                "bot": None if ai.is_own_ai else self._devices.name_of(device),
+            }
             for device, ai in self._online_ais(table).items()
         ]
 
@@ -292,7 +296,3 @@ class Bridge:
     def _call_on_loop(self, handler: Callable[..., None], *arguments: object) -> None:
         if self._session.running:
             self._loop.call_soon_threadsafe(handler, *arguments)
-
-
-def _bot_name(device: str, ai: Presence) -> str | None:
-    return None if ai.is_own_ai else ai.name or device

@@ -9,7 +9,6 @@ from glowboard.engine.table.match import SEATS, Seat, TableMatch
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.messages import Presence
 from glowboard.protocol.state import Color, Level
-from glowboard.protocol.text import MAX_NAME_LENGTH, clean_name
 
 COMPUTER_NAME = "Computer"
 COMPUTER_SHORT_NAME = "CPU"
@@ -40,7 +39,7 @@ def computer_seat(
     """With no `device` it is "the computer", and the engine chooses who plays it."""
     presence = context.roster.presence(device or "")
     if device and not name and not (presence and presence.is_own_ai):
-        name = bot_name(device, context)
+        name = context.roster.name_of(device)
     return Seat(
         name or COMPUTER_NAME,
         color,
@@ -50,14 +49,6 @@ def computer_seat(
         assigned=not device,
         named=bool(name),
     )
-
-
-def bot_name(device: str, context: Context) -> str:
-    presence = context.roster.presence(device)
-    try:
-        return clean_name((presence and presence.name) or "")
-    except ValueError:
-        return device[:MAX_NAME_LENGTH]
 
 
 def best_ai(

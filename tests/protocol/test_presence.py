@@ -111,3 +111,13 @@ def test_a_field_of_the_wrong_type_costs_only_that_field():
     roster.hear("bot", said(role="ai", games=["chess"], phone="Pixel", levels=None), now=0)
     assert roster.presence("bot") == Presence(online=True, role="ai", games=("chess",))
     assert not roster.hear("other", b'{"online": "yes"}', now=0)
+
+
+@pytest.mark.parametrize(
+    ("member", "fields", "name"),
+    [("ant", {"name": " Ant "}, "Ant"), ("ant", {"name": " "}, "ant"), ("a" * 64, {}, "a" * 24)],
+)
+def test_a_members_name_is_always_one_that_a_player_may_have(member, fields, name):
+    roster = Roster(now=0)
+    roster.hear(member, said(**fields), now=0)
+    assert roster.name_of(member) == name

@@ -95,7 +95,7 @@ def opponent_page(table: Table, _menu: OpenMenu, context: Context) -> Page:
         for count, kind in enumerate(_OPPONENTS[: len(vacant) + 1])
     ]
     for device in computers.bots(table.match.game, context) if vacant else ():
-        name = computers.bot_name(device, context)
+        name = context.roster.name_of(device)
         label = f"{name} ({device})" if any(item.label == name for item in items) else name
         bot = SeatChoice("computer", name, "best", device)
         items.append(Item(_bot_id(device), label, partial(choose, [bot])))

@@ -9,6 +9,7 @@ from glowboard.bots.player import Player
 from glowboard.bots.process import BotProcess
 from glowboard.bots.runner import Chosen, Setup
 from glowboard.devices import Session
+from glowboard.games.file_stamp import stamp_of
 from glowboard.protocol.broker import ANSWER_SECONDS
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import UserError
@@ -26,7 +27,7 @@ _HARMLESS_ERRORS = ("stale_turn", "wrong_phase")
 class FileBot:
     def __init__(self, path: Path, name: str, setup: Setup, session: Session) -> None:
         self._path, self._name, self._session = path, name, session
-        self._saved = _version_of(path)
+        self._saved = stamp_of(path)
         self._process = BotProcess(setup, session.wake)
         self._player = Player(self._process, session.id)
         self._is_reloading = False
@@ -84,7 +85,7 @@ class FileBot:
 
     def _reload_if_saved(self) -> None:
         # Some editors remove the file for a moment as they save it.
-        if (saved := _version_of(self._path)) not in (None, self._saved):
+        if (saved := stamp_of(self._path)) not in (None, self._saved):
             self._saved, self._is_reloading = saved, True
             self._player.end_turn()
             self._process.reload()
@@ -100,11 +101,3 @@ class FileBot:
         if (said := (state.turn if state else 0, words)) != self._last_said:
             self._last_said = said
             log.warning("%s", words)
-
-
-def _version_of(path: Path) -> tuple[int, int] | None:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size

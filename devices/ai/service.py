@@ -8,7 +8,6 @@ from collections import defaultdict, deque
 from contextlib import closing
 from functools import partial
 from math import inf
-from pathlib import Path
 from random import Random
 
 from glowboard.devices import Session, View
@@ -18,6 +17,7 @@ from glowboard.devices.ai.jobs import QUICK_SECONDS, Job, Question, question_for
 from glowboard.devices.ai.offer import Offer
 from glowboard.devices.ai.pool import Lane, Pool, Work
 from glowboard.devices.ai.settings import AiSettings
+from glowboard.games.file_stamp import stamp_of
 from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.inputs import MAX_SENTENCE_LENGTH
@@ -61,7 +61,7 @@ class Service:
         self._rngs: defaultdict[str, Random] = defaultdict(lambda: Random(settings.seed))
         self._offer = Offer(session.tables, time.monotonic())
         self._logged_failures: set[str] = set()
-        self._changed_at = {file: _changed_at(file) for file in session.game_files}
+        self._stamps = {file: stamp_of(file) for file in session.game_files}
         # The session's thread fills these two.
         self._changes: deque[tuple[str, float]] = deque()
         self._unread_asks: deque[tuple[str, Message]] = deque(maxlen=MAX_UNREAD_ASKS)
@@ -169,7 +169,7 @@ class Service:
         else:
             fault = answer.error or f"{question.game} chose {answer.move!r}, which is not legal"
             file = self._survey.files.get(question.game)
-            if file and _changed_at(file) != self._changed_at[file]:
+            if file and stamp_of(file) != self._stamps[file]:
                 # A worker reads the file as it is now, but the engine has it as it was.
                 fault = f"{file.name} has changed: restart Glowboard"
             instead = "gives no hint" if question.is_hint else "moves at random"
@@ -189,13 +189,6 @@ class Service:
             if self._session.view(table).live:
                 self._session.send(answer, table)
             self._schedule(table)
-
-
-def _changed_at(file: Path) -> int | None:
-    try:
-        return file.stat().st_mtime_ns
-    except OSError:
-        return None
 
 
 def _usable_cores() -> int:

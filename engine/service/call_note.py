@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 import msgspec
 
-from glowboard.engine.service.disabled_games import Stamp
 from glowboard.games.faults import Call, Frame, dumped_frames, games_own
+from glowboard.games.file_stamp import Stamp
 
 FILE_NAME = "game-call.txt"
 _STACKS_OFFSET = 16_384

@@ -8,11 +8,11 @@ from pathlib import Path
 import msgspec
 from msgspec import Struct
 
+from glowboard.games.file_stamp import Stamp, stamp_of
+
 log = logging.getLogger(__name__)
 
 FILE_NAME = "disabled-games.json"
-
-Stamp = tuple[int, int] | None
 
 
 class Entry(Struct, frozen=True):
@@ -47,7 +47,7 @@ class DisabledGames:
     def stamp_as_loaded(self, file: str) -> Stamp:
         """First asked as the file loads. A fault is that version's, though it is mended later."""
         if file not in self._as_loaded:
-            self._as_loaded[file] = _stamp(Path(file)) if file else None
+            self._as_loaded[file] = stamp_of(Path(file)) if file else None
         return self._as_loaded[file]
 
     def add(
@@ -87,12 +87,4 @@ def faults_of(entries: Mapping[str, Entry]) -> dict[str, str]:
 
 
 def _stamps(files: Iterable[str]) -> dict[str, Stamp]:
-    return {file: _stamp(Path(file)) for file in files if file}
-
-
-def _stamp(path: Path) -> Stamp:
-    try:
-        status = path.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+    return {file: stamp_of(Path(file)) for file in files if file}

@@ -14,7 +14,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any, BinaryIO
 
-from glowboard.games.faults import dumped_frames, place_in
+from glowboard.games.faults import dumped_stacks, place_in
 
 
 class ChildProcess:
@@ -73,8 +73,8 @@ class StackFile:
         """Returns the game's method and line, if the child wrote a stack with one."""
         with self._file as file:
             file.seek(0)
-            stacks = file.read().decode(errors="replace").split("\n\n")
-        return next(filter(None, (place_in(dumped_frames(each)) for each in stacks)), "")
+            stacks = dumped_stacks(file.read().decode(errors="replace"))
+        return next(filter(None, map(place_in, stacks)), "")
 
 
 def connect_to_parent(requests: int, reports: int, lifeline: int) -> tuple[BinaryIO, BinaryIO]:

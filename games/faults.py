@@ -146,9 +146,12 @@ def record_stack_in(file: int) -> None:
     os._exit = recording_exit
 
 
-def dumped_frames(text: str) -> list[Frame]:
-    """One thread's stack, from what `faulthandler` wrote."""
-    return [Frame(file, int(line), name) for file, line, name in _DUMPED_FRAME.findall(text)][::-1]
+def dumped_stacks(text: str) -> list[list[Frame]]:
+    """Each thread's stack, from what `faulthandler` wrote."""
+    return [
+        [Frame(file, int(line), name) for file, line, name in _DUMPED_FRAME.findall(thread)][::-1]
+        for thread in text.split("\n\n")
+    ]
 
 
 def games_own(frames: Sequence[Frame]) -> list[Frame]:

@@ -17,7 +17,7 @@ from typing import NamedTuple
 
 import msgspec
 
-from glowboard.games.faults import Call, Frame, dumped_frames, games_own
+from glowboard.games.faults import Call, Frame, dumped_stacks, games_own
 from glowboard.games.file_stamp import Stamp
 
 FILE_NAME = "game-call.txt"
@@ -70,7 +70,7 @@ class CallNote:
             call, stamp = msgspec.convert(json.loads(text.partition("\n")[0]), tuple[Call, Stamp])
         except (OSError, ValueError, msgspec.MsgspecError):
             return None
-        stacks = [dumped_frames(thread) for thread in text[_STACKS_OFFSET:].split("\n\n")]
+        stacks = dumped_stacks(text[_STACKS_OFFSET:])
         frames = next(filter(games_own, stacks), None) or max(stacks, key=len)
         crash = _CRASH.search(text)
         return Death(call, crash[1] if crash else None, frames, stamp)

@@ -68,7 +68,9 @@ def exchange(client, topic, payload):
     """Publish, and return all that the engine says about the table in answer."""
     seen = len(client.messages)
     client.publish(topic, payload)
-    client.send("stats")
+    # If the first shares a batch with a presence, it is answered before that batch's state.
+    for _ in range(2):
+        client.send("stats")
     heard = [(each.removeprefix("glowboard/"), message) for each, message in client.messages[seen:]]
     return [
         [each, essence(message)]

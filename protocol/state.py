@@ -321,6 +321,14 @@ class RealPieces(Struct, frozen=True):
     occupied: tuple[str, ...]
 
 
+class PhoneHint(Struct, frozen=True):
+    """A hint for the `sender` alone, since another person could see the table's displays."""
+
+    sender: str
+    words: str
+    cells: tuple[str, ...]
+
+
 class BestScore(Struct, frozen=True):
     name: str
     score: int
@@ -357,6 +365,7 @@ class State(Struct, frozen=True, kw_only=True):
     can: tuple[str, ...]
     hint_wanted: bool
     hint: str | None = None
+    phone_hint: PhoneHint | None = None
     result: Result | None
     menu: Menu | None
     asleep: bool

@@ -89,6 +89,12 @@ def noting_fault(before: Table, moved: Step, fault: str) -> Step:
     return replace(moved, table=replace(moved.table, notice=notice))
 
 
+def ask_for_hint(table: Table, sender: str) -> Table:
+    has_rival = any(seat.kind == "human" and seat.owner != sender for seat in table.match.seats)
+    hint_for = sender if is_guest(sender) and has_rival else None
+    return replace(table, hint_wanted=True, hint=None, hint_for=hint_for)
+
+
 def suggest(table: Table, request: Suggest, sender: str, context: Context) -> Table:
     text, fault = request.move, request.fault
     if table.match.phase != "playing":

@@ -132,7 +132,7 @@ def _act(table: Table, message: inputs.AnyInput, actor: Actor, context: Context)
                 _require("new_match" if message.paused is None else "pause", table, actor, context)
             return adjust(table, message)
         case inputs.Hint():
-            return replace(table, hint_wanted=True, hint=None)
+            return play.ask_for_hint(table, actor.sender)
         case inputs.Suggest():
             return play.suggest(table, message, actor.sender, context)
         case inputs.PhoneCode():

@@ -117,6 +117,7 @@ class Table(Struct, frozen=True, kw_only=True):
     turn_at: when this turn began, or play went on after a pause.
     stopped_at: when an input was refused through no fault of its sender. The clock waits.
     is_restored: the turn dates from before a restart, and its player may not be back yet.
+    hint_for: the phone that alone is to show the hint.
     contacts: by the owner of each seat.
     declined: the seats whose offer was declined, and which have not moved since.
     reserved_turn: stored in place of `turn`, so that ticks need no write and no turn repeats.
@@ -137,6 +138,7 @@ class Table(Struct, frozen=True, kw_only=True):
     menu: OpenMenu | None = None
     hint_wanted: bool = False
     hint: SuggestedMove | None = None
+    hint_for: str | None = None
     notice: Notice | None = None
     asleep: bool = False
     active_at: float

@@ -11,7 +11,7 @@ from glowboard.engine.table.match import TableMatch
 from glowboard.engine.table.menus.machine import brightness_in_focus
 from glowboard.engine.table.table import Step, Table
 from glowboard.protocol.messages import Event
-from glowboard.protocol.state import Highlight, Match, Notice, Player, SeatNumber, State
+from glowboard.protocol.state import Highlight, Match, Notice, PhoneHint, Player, SeatNumber, State
 from glowboard.protocol.text import name_key
 
 
@@ -19,8 +19,11 @@ def state_of(table: Table, context: Context, engine: str, seq: int) -> State:
     match, position = table.match, table.position
     playing = match.phase == "playing"
     choices = position.choices(table.picked) if playing else ()
-    highlights = position.highlights
-    if table.hint:
+    highlights, hint, phone_hint = position.highlights, None, None
+    if table.hint and table.hint_for:
+        phone_hint = PhoneHint(table.hint_for, *table.hint)
+    elif table.hint:
+        hint = table.hint.words
         highlights += tuple(Highlight(cell, "hint") for cell in table.hint.cells)
     found, facts = rights.survey(table, context)
     players = _players(table, found)
@@ -51,7 +54,8 @@ def state_of(table: Table, context: Context, engine: str, seq: int) -> State:
         highlights=highlights + marks,
         can=rights.possible(facts) if playing else (),
         hint_wanted=table.hint_wanted,
-        hint=table.hint.words if table.hint else None,
+        hint=hint,
+        phone_hint=phone_hint,
         result=match.result,
         menu=menus.page_of(table, table.menu, context).shown(table.menu) if table.menu else None,
         asleep=table.asleep,

@@ -34,17 +34,23 @@ export function sendAsShown(input) {
 }
 
 /** @type {WeakMap<State, State>} A page may skip a state that it has drawn, so each is made once. */
-const withoutHints = new WeakMap();
+const seenStates = new WeakMap();
 
 /**
- * A hint is for whoever is to move.
+ * A hint is for whoever asked.
  * @param {State} state
  */
 export function asSeen(state) {
-  if (!(state.hint || state.hint_wanted) || rights().plays.includes(state.to_move ?? 0))
-    return state;
-  const highlights = state.highlights.filter(({ kind }) => kind !== "hint");
-  const seen = withoutHints.get(state) ?? { ...state, hint: null, hint_wanted: false, highlights };
-  withoutHints.set(state, seen);
+  const own = state.phone_hint?.sender === model.me ? state.phone_hint : null;
+  const isOthers =
+    (state.hint || state.hint_wanted) && !rights().plays.includes(state.to_move ?? 0);
+  if (!(own || isOthers)) return state;
+  const highlights = [
+    ...state.highlights.filter(({ kind }) => kind !== "hint"),
+    ...(own?.cells ?? []).map((cell) => ({ cell, kind: "hint" })),
+  ];
+  const hint = own?.words ?? null;
+  const seen = seenStates.get(state) ?? { ...state, hint, hint_wanted: false, highlights };
+  seenStates.set(state, seen);
   return seen;
 }

@@ -1,6 +1,7 @@
 import pytest
 
 from glowboard.protocol.errors import Refusal
+from glowboard.protocol.state import PhoneHint
 from tests.support.games import FIRST_WINS, Hop, Trapdoor
 from tests.support.table import PlayedTable
 
@@ -137,6 +138,19 @@ def test_a_hint_is_wanted_until_an_ai_answers(table):
     state = table.send("suggest", by="ai", move="b2")
     assert (state.hint_wanted, state.hint) == (False, "b2")
     assert [(mark.cell, mark.kind) for mark in table.press("right").highlights] == [("b2", "hint")]
+
+
+@pytest.mark.parametrize(
+    ("rival", "is_shared"), [({"device": "web/bo"}, False), ({"kind": "computer"}, True)]
+)
+def test_a_phones_hint_stays_off_the_displays_if_another_person_plays(table, rival, is_shared):
+    table.add_ai()
+    table.send("new_match", players=[{"device": "web/ada"}, rival], first=1)
+    table.send("hint", by="web", guest="ada")
+    state = table.send("suggest", by="ai", move="b2")
+    assert (state.hint == "b2", bool(state.highlights)) == (is_shared, is_shared)
+    assert state.phone_hint == (None if is_shared else PhoneHint("web/ada", "b2", ("b2",)))
+    assert table.send("move", by="web", guest="ada", move="a1").phone_hint is None
 
 
 def test_a_move_ends_the_wish_for_a_hint(table):

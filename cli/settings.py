@@ -3,30 +3,28 @@
 import argparse
 import os
 from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 from msgspec import Meta, Struct
-from msgspec.structs import asdict, replace
+from msgspec.structs import replace
 from platformdirs import user_data_path
 
 from glowboard.config.convert import Place, convert, expanded, near_miss
 from glowboard.config.reader import SettingsError, read_toml
 from glowboard.engine.service.settings import MAX_TABLES, EngineSettings
-from glowboard.engine.table.settings import TableConfig, TableSettings, resolve_table
-from glowboard.host.disabled import DisabledGames
-from glowboard.host.library import GAME_SECONDS, Library
-from glowboard.host.loader import GameSpec
+from glowboard.engine.table.settings import TableConfig, TableSettings
+from glowboard.host import GAME_SECONDS
 from glowboard.protocol.broker import BrokerSettings
-from glowboard.protocol.errors import Refusal, UserError
-from glowboard.protocol.state import Options
+from glowboard.protocol.errors import UserError
 from glowboard.protocol.topics import DEFAULT_TABLE, ID_RULE, is_id
 
 if TYPE_CHECKING:
     from glowboard.cli.device_sections import DeviceSection
+    from glowboard.host.library import Library
 
 
 class SettingsFile(Struct, frozen=True, kw_only=True):
@@ -75,12 +73,15 @@ class Settings:
         )
 
     @cached_property
-    def library(self) -> Library:
+    def library(self) -> "Library":
+        from glowboard.host.disabled import DisabledGames
+        from glowboard.host.library import Library
+
         unloadable = DisabledGames(self.data, self.game_seconds).unloadable
         return Library(self.game_files, seconds=self.game_seconds, disabled=unloadable)
 
     def table_configs(
-        self, names: list[str] | None = None, library: Library | None = None
+        self, names: list[str] | None = None, library: "Library | None" = None
     ) -> dict[str, TableConfig]:
         """The named tables, or every configured one. A table with no section has the defaults."""
         if library is None:
@@ -112,34 +113,13 @@ class Settings:
         ]
         return [f"{self.path}: {warning}" for warning in warnings]
 
-    def _table_config(self, name: str, library: Library) -> TableConfig:
+    def _table_config(self, name: str, library: "Library") -> TableConfig:
+        from glowboard.cli.table_sections import table_config
+
         table = self.tables.get(name, TableSettings())
         controls = (each.id for each in self._controls if name in each.tables)
-        games = {game.lower(): game for game in library.names()}
-        table = replace(table, game=games.get(table.game.strip().lower(), table.game))
-        with suppress(Refusal):
-            place = _top(self.path).below(f"tables.{name}.options")
-            read = library.call(_read_options, library.spec(table.game, table.options), place)
-            if isinstance(read, str):
-                raise SettingsError(read)
-            table = replace(table, options=read)
-        try:
-            return resolve_table(name, table, library, controls)
-        except Refusal as refusal:
-            if refusal.code != "unknown_game":
-                raise SettingsError(f"tables.{name}.options: {refusal.message}") from None
-            advice = near_miss(table.game, games)
-            if table.game.endswith(".py"):
-                advice = " List a game's file in game_files, and give its id here."
-            raise SettingsError(f"tables.{name}.game: {refusal.message}.{advice}") from None
-
-
-def _read_options(spec: GameSpec, place: Place) -> Options | str:
-    """A game's options as the settings file gives them, or the mistake in them."""
-    try:
-        return asdict(convert(spec.options, spec.load().options_type, place))
-    except SettingsError as error:
-        return str(error)
+        place = _top(self.path).below(f"tables.{name}.options")
+        return table_config(name, table, library, controls, place)
 
 
 def add_config_flag(parser: argparse.ArgumentParser) -> None:

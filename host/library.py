@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 from glowboard.games.authoring import ENTRY_POINT_GROUP
 from glowboard.games.check.faults import GameFault
 from glowboard.games.game import AnyGame
+from glowboard.host import GAME_SECONDS
 from glowboard.host.faults import Fault
 from glowboard.host.file_stamp import Stamp, stamp_of
 from glowboard.host.loader import GameSpec, Listing, Source, Variant, inspect, variant_of
@@ -22,7 +23,6 @@ T = TypeVar("T")
 # Hears that a game or a file hung or crashed: its name, why, the files, and whether it was loading.
 OnStuck = Callable[[str, str, dict[str, Stamp], bool], None]
 
-GAME_SECONDS = 4.0
 _ID_IN_SOURCE = re.compile(
     rb"""(?m)(?:^|:)\s*id\s*(?::[^=\n]+)?=\s*(?:title\s*=\s*)?["']([\w-]+)"""
 )

@@ -20,6 +20,9 @@ class Meter:
         self._pid = pid
         self._last: tuple[float, float] | None = None
 
+    def skip(self, now: float) -> None:
+        self.due, self._last = now + self._tick, None
+
     def tick(self, now: float) -> None:
         import psutil  # Most processes never have to wait this long for a host.
 

@@ -181,7 +181,9 @@ class Host:
             return
         if child.process.poll() is not None or (is_dying and meter.seconds > DYING_SECONDS):
             raise self._ending(child)
-        if now >= meter.due:
+        if not (self._is_timed or is_dying):  # A child has as long as it needs to start.
+            meter.skip(now)
+        elif now >= meter.due:
             meter.tick(now)
         if self._is_timed and meter.seconds > self._seconds and not is_dying:
             self._is_hung = True

@@ -1,13 +1,11 @@
 """The `[tables.NAME]` settings, and what they mean once the games are known."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated, Literal, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Literal, NamedTuple
 
 from msgspec import Meta, Struct
 
 from glowboard.engine.table.match import MatchSetup, SeatChoice
-from glowboard.host.library import Library
-from glowboard.host.loader import Variant
 from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Id, MatchLength
 from glowboard.protocol.state import (
@@ -20,6 +18,10 @@ from glowboard.protocol.state import (
 )
 from glowboard.protocol.text import clean_name
 from glowboard.protocol.topics import default_device_id
+
+if TYPE_CHECKING:  # Every device reads these settings, and most need no games.
+    from glowboard.host.library import Library
+    from glowboard.host.loader import Variant
 
 DEFAULT_GAME = "tictactoe"
 DEFAULT_MATCH_GAMES = 3
@@ -64,7 +66,7 @@ class TableConfig(NamedTuple):
     settings: TableSettings
     controls: frozenset[str]
     match_setup: MatchSetup
-    variant: Variant
+    variant: "Variant"
     game_fault: str | None
 
     def name(self, seat: SeatNumber) -> str:
@@ -78,12 +80,12 @@ class TableConfig(NamedTuple):
     def color(self, seat: SeatNumber) -> Color:
         return self.colors[seat - 1]
 
-    def match_length(self, game: Variant) -> int:
+    def match_length(self, game: "Variant") -> int:
         return _match_length(self.settings, game)
 
 
 def resolve_table(
-    table: str, settings: TableSettings, library: Library, more_controls: Iterable[str] = ()
+    table: str, settings: TableSettings, library: "Library", more_controls: Iterable[str] = ()
 ) -> TableConfig:
     """Raises `Refusal` for a mistake in the settings, but survives a plug-in that fails.
 
@@ -115,14 +117,14 @@ def resolve_table(
     return TableConfig(table, settings, frozenset(controls), match_setup, game, game_fault)
 
 
-def stand_ins(library: Library) -> Iterator[Variant]:
+def stand_ins(library: "Library") -> Iterator["Variant"]:
     """Games for a table whose own has failed. A broken plug-in may have taken the default's id."""
     for name in (DEFAULT_GAME, *library.names()):
         if library.is_available(name):
             yield library.find(name).variants[0]
 
 
-def _match_length(settings: TableSettings, game: Variant) -> int:
+def _match_length(settings: TableSettings, game: "Variant") -> int:
     """A game's usual length gives way to the settings only where they name that game."""
     if settings.games and game.game == settings.game:
         return settings.games

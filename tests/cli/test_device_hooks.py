@@ -88,8 +88,10 @@ def test_its_enum_is_read_and_printed(stack):
 def test_importing_the_devices_loads_no_hardware_or_heavy_library():
     script = (
         "import sys; from glowboard.cli.device_sections import loadable_devices\n"
+        "import glowboard.cli.commands.device\n"
         "assert len(loadable_devices()) >= 7; print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     heavy = {"aiohttp", "amqtt", "board", "chess", "digitalio", "ifaddr", "rich", "segno"}
+    heavy |= {"glowboard.games", "glowboard.devices.common.pi_checks", "psutil"}
     assert heavy & set(loaded) == set()

@@ -42,7 +42,7 @@ def main() -> None:
         address = f"http://127.0.0.1:{site.port}"
         phone = crowd.open(f"{address}/#{site.token}", PHONE, device_scale_factor=SCALE)
         phone.sit(1, "Player 1")
-        sides = [{"color": "magenta"}, {"kind": "computer", "color": "cyan"}]
+        sides = [{}, {"kind": "computer"}]
         site.client.do("new_match", players=sides, moves=["b2", "a3", "c1", "c3"])
         laptop = crowd.open(f"{address}/board#{site.token}", LAPTOP, device_scale_factor=SCALE)
         laptop.page.wait_for_timeout(3000)  # for the opening animation to end

@@ -72,7 +72,11 @@ CellContent = tuple[int | None, str] | tuple[int | None, str, int] | None
 
 
 class FinishedGame(Struct, frozen=True):
-    """A game from the store. `names`, `winner`, `places` and `points` go by side, not by seat."""
+    """A game from the store. `names`, `winner`, `places` and `points` go by side, not by seat.
+
+    >>> def export(self, finished: FinishedGame) -> str:
+    ...     return f"{' v '.join(finished.names)}: {' '.join(finished.moves)}"
+    """
 
     table: str
     finished_at: str
@@ -179,6 +183,7 @@ class Game(ABC, Generic[Position, Move]):
         return None
 
     def regions(self, position: Position) -> Sequence[Region]:
+        """Rectangles of cells that displays set apart, such as a player's yard."""
         return ()
 
     def move_number(self, position: Position) -> str | None:
@@ -214,7 +219,7 @@ class Game(ABC, Generic[Position, Move]):
         return ()
 
     def tick_seconds(self, position: Position) -> float | None:
-        """How long until the side to move's move is taken: 0 for at once, None to wait for it."""
+        """Seconds until the engine plays the next move: 0 for at once, None to wait for it."""
         return None
 
     def idle_move(self, position: Position) -> Move:
@@ -234,6 +239,12 @@ class Game(ABC, Generic[Position, Move]):
         return None
 
     def cell_name(self, cell: int) -> str:
+        """The cell's name, as in chess: `a1` is at the bottom left.
+
+        >>> from glowboard.games import load_game
+        >>> load_game("tictactoe").cell_name(0)
+        'a3'
+        """
         return cell_names(self.width, self.height)[cell]
 
 

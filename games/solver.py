@@ -14,7 +14,14 @@ Move = TypeVar("Move")
 
 
 class OutOfTime(Exception):
-    """Raised by `Budget.spend`, to unwind a search."""
+    """Raised by `Budget.spend`, to unwind a search.
+
+    >>> try:
+    ...     Budget(deadline=time.monotonic()).spend()
+    ... except OutOfTime:
+    ...     print("answer with the best so far")
+    answer with the best so far
+    """
 
 
 @dataclass
@@ -44,6 +51,7 @@ class Budget:
             raise OutOfTime
 
     def seconds_left(self) -> float:
+        """The time until the deadline, which is negative once it has passed."""
         return self.deadline - self.clock()
 
     @contextmanager
@@ -82,6 +90,13 @@ class Solver(ABC, Generic[Position, Move]):
     """A search that knows one game. It may keep a bounded cache between calls.
 
     `speed` is roughly its positions a second. A review uses it to turn seconds into positions.
+
+    >>> class FirstMove(Solver):
+    ...     def __init__(self, game):
+    ...         self.game = game
+    ...
+    ...     def search(self, position, budget):
+    ...         return Verdict(self.game.legal_moves(position)[0], value=0, exact=False)
     """
 
     speed: float | None = None

@@ -22,7 +22,11 @@ ErrorCode = Literal[
 
 
 class UserError(Exception):
-    """Something that only a person can fix. The command prints it and exits 2."""
+    """Something that only a person can fix. The command prints it and exits 2.
+
+    >>> def run(settings, session):
+    ...     raise UserError("no bell answers: check its wiring")
+    """
 
 
 class Refusal(Exception):

@@ -202,6 +202,8 @@ class Preset(Struct, frozen=True):
     """A way to play a game that the menu offers. The engine fills in `seats` and `needs`.
 
     `needs` lists what a computer must handle to play it.
+
+    >>> presets = Preset("Chomp", {}), Preset("Long Chomp", {"width": 8})
     """
 
     title: str

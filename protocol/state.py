@@ -120,6 +120,8 @@ class Layout(Struct, frozen=True, omit_defaults=True):
     part of the board. Labels replace the usual letters and numbers; "" leaves one out. `links` are
     lines between two cells. With `offset_rows` the cells are hexagons, and each row lies half a
     cell to the right of the one above. `grounds` gives some cells a colour under their pieces.
+
+    >>> layout = Layout(absent=(0, 2), grounds=((4, "#802020"),))
     """
 
     thin_rows: tuple[int, ...] = ()
@@ -196,6 +198,8 @@ class Piece(Struct, frozen=True, omit_defaults=True):
     """How to show a piece: a word, a character, and bitmaps whose rows are `#` and `.`.
 
     `rgb` replaces the player's colour. A `minor` piece is drawn dimmer where no glyph fits.
+
+    >>> pieces = {"x": Piece("cross", "X", glyphs=(("#.#", ".#.", "#.#"),))}
     """
 
     name: str

@@ -96,6 +96,7 @@ def test_the_examples_in_the_public_names_docstrings_run():
     modules = {inspect.getmodule(each) for each in public if callable(each)}
     failed, tried = map(sum, zip(*map(doctest.testmod, modules - {None, typing}), strict=True))
     assert failed == 0 and tried > 20
+    assert [each for each in public if callable(each) and ">>> " not in each.__doc__] == []
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -8,7 +8,11 @@ _ALIASES = {"SDA": 2, "SCL": 3, "CE1": 7, "CE0": 8, "MISO": 9, "MOSI": 10, "SCK"
 
 
 class Pin(str):
-    """A Blinka pin name. `18`, `"GPIO18"` and `"d18"` all become `"D18"`."""
+    """A Blinka pin name. `18`, `"GPIO18"` and `"d18"` all become `"D18"`.
+
+    >>> Pin("GPIO18")
+    'D18'
+    """
 
     def __new__(cls, value: object) -> Self:
         text = str(value).strip().upper()

@@ -105,6 +105,7 @@ class Session:
             raise self._failure
 
     def start(self) -> None:
+        """Connect, and announce the device. The first `wait` does this too."""
         if self._starting.acquire(blocking=False):
             self._thread.start()
 
@@ -126,6 +127,7 @@ class Session:
         return self.running
 
     def wake(self) -> None:
+        """End the current `wait`, from any thread."""
         self._changed.set()
         if self._bell:
             with suppress(OSError):  # If it is full, it is ringing already.

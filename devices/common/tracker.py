@@ -25,6 +25,10 @@ class View(NamedTuple):
     """A table as a device sees it. With no `trouble`, there is always a current `state`.
 
     `unreadable` means that the table's newest state could not be decoded.
+
+    >>> view = View(None, "engine")
+    >>> view.live.status if view.live else f"Waiting for the {view.trouble}"
+    'Waiting for the engine'
     """
 
     state: State | None

@@ -22,7 +22,11 @@ _HASHABLE = "positions must be immutable and hashable, as tuples are"
 
 
 class BrokenGame(AssertionError):
-    """A game broke a rule of the interface. The message says which, and after what moves."""
+    """A game broke a rule of the interface. The message says which, and after what moves.
+
+    >>> def test_my_game():
+    ...     check_game(MyGame)  # a BrokenGame fails the test, as an assert would
+    """
 
 
 class _Facts(NamedTuple):

@@ -26,7 +26,7 @@ test-lowest: ## The tests, with the lowest versions that pyproject.toml allows; 
 	@# Each msgspec lays out the same schema in its own way.
 	$(LOWEST)/bin/pytest -q --numprocesses=4 --dist=worksteal -k 'not published_schemas' $(ARGS)
 
-test-system: $(TEST)/.ready ## The install guide on an emulated Debian; docs/install.md has its needs
+test-system: $(TEST)/.ready ## The install guide on an emulated Debian; tests/system/booted.py has its needs
 	$(TEST)/bin/pytest --capture=no --exitfirst --durations=4 tests/system/booted.py $(ARGS)
 
 lint: $(TEST)/.ready lint-js

@@ -19,6 +19,13 @@ HEADER = """
     D22 D23   3.3V D24  D10 GND   D9 D25    D11 D8    GND D7    D0 D1
     D5 GND    D6 D12    D13 GND   D19 D16   D26 D20   GND D21
 """
+SHARED = "LEDs and LCD"
+CLASSIC = SHARED, "Classic and 16×16"
+# The signals of the tables that are laid out as grids, in reading order.
+GRIDS = {
+    "Arcade": [f"key {file}{rank}" for rank in "321" for file in "abc"],
+    "Real pieces": [f"sensor {line} {each}" for each in range(1, 9) for line in ("row", "column")],
+}
 
 
 def load(build):
@@ -34,10 +41,17 @@ def pins_of(build):
     }
 
 
-def pin_table(heading):
-    part = GUIDE.split(f"### {heading}\n")[1].split("\n#")[0]
-    rows = re.findall(r"(?m)^\| (.+?) \| (.+?) \| (\d+) \|", part)
-    return [(signal, pin, int(place)) for signal, pin, place in rows]
+def under(heading):
+    return GUIDE.split(f"### {heading}\n")[1].split("\n#")[0]
+
+
+def pin_table(*headings):
+    wires = []
+    for heading in headings:
+        wires += re.findall(r"(?m)^\| (.+?) \| (.+?) \| (\d+) \|", under(heading))
+        in_grid = re.findall(r"(D\d+) \((\d+)\)", under(heading))
+        wires += [(name, *each) for name, each in zip(GRIDS.get(heading, ()), in_grid, strict=True)]
+    return [(signal, pin, int(place)) for signal, pin, place in wires]
 
 
 def signals(wires):
@@ -61,27 +75,25 @@ def test_the_pocket_build_plays_the_computer_with_no_choice_of_colour():
 
 
 @pytest.mark.parametrize(
-    ("build", "heading"),
+    ("build", "headings"),
     [
-        ("classic", "Classic and 16×16"),
-        ("pi5-16x16", "Classic and 16×16"),
-        ("docker", "Classic and 16×16"),
-        ("arcade", "Arcade"),
-        ("pocket", "Pocket"),
-        ("real-pieces", "Real pieces"),
+        ("classic", CLASSIC),
+        ("pi5-16x16", CLASSIC),
+        ("docker", CLASSIC),
+        ("arcade", (SHARED, "Arcade")),
+        ("pocket", ("Pocket",)),
+        ("real-pieces", (*CLASSIC, "Real pieces")),
     ],
 )
-def test_the_pin_table_agrees_with_the_settings_and_the_header(build, heading):
-    table = pin_table(heading)
+def test_the_pin_table_agrees_with_the_settings_and_the_header(build, headings):
+    table = pin_table(*headings)
     assert signals(table) == pins_of(build)
     for _, pin, place in table:
         assert HEADER.split()[place - 1] == pin.replace(" ", "")
 
 
-@pytest.mark.parametrize("heading", ["Classic and 16×16", "Arcade", "Real pieces"])
-def test_the_tables_bring_power_to_the_leds_the_shifter_and_the_capacitor(heading):
-    part = GUIDE.split(f"### {heading}\n")[1].split("\n#")[0]
-    assert re.search(r"\| The LED supply's \+ \|.*5V.*74AHCT125's VCC.*capacitor", part)
+def test_the_tables_bring_power_to_the_leds_the_shifter_and_the_capacitor():
+    assert re.search(r"\| The LED supply's \+ \|.*5V.*74AHCT125's VCC.*capacitor", under(SHARED))
 
 
 def test_each_wire_of_the_diagram_starts_where_the_pin_table_says():
@@ -97,4 +109,4 @@ def test_each_wire_of_the_diagram_starts_where_the_pin_table_says():
         for title, path, label in picture.findall(f"{SVG}g[@class='wire']")
     ]
     assert signals(wires) == pins_of("classic")
-    assert {wire[1:] for wire in wires} == {row[1:] for row in pin_table("Classic and 16×16")}
+    assert {wire[1:] for wire in wires} == {row[1:] for row in pin_table(*CLASSIC)}

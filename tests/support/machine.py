@@ -10,6 +10,12 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
+# Reference data that is not part of the project:
+# - tic-tac-toe.csv: all 958 final boards. Tic-Tac-Toe Endgame, David W. Aha, UCI Machine Learning
+#   Repository, CC BY 4.0.
+# - chess_games.pgn, chess_mates.csv: 100 games and 45 mates. Lichess, CC0.
+# - chess_perft.json: move counts for six positions, computed with Stockfish.
+# - connect4.txt, connect4_openings.txt: 300 and 359 solved positions, computed with bitbully.
 DATA = Path(os.environ.get("GLOWBOARD_TEST_DATA", ROOT.parent / "shared" / "data"))
 NO_DATA = "there is no reference data: set GLOWBOARD_TEST_DATA to its folder"
 PATIENCE_SECONDS = 30

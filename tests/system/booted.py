@@ -1,4 +1,14 @@
-"""The commands of docs/install.md, on an emulated Debian. `make test-system` runs this file."""
+"""The commands of docs/install.md, on an emulated Debian. `make test-system` runs this file.
+
+It boots Debian 13 for x86-64 in QEMU, with no network but ports forwarded from loopback. Docker's
+two base images are stand-ins that already hold the libraries, so the build downloads nothing and
+does not compile Connect Four's prover.
+
+It needs root on an x86-64 Debian, about 5 GB of disk, and
+`apt install e2fsprogs git mmdebstrap openssh-client qemu-system-x86`. It fetches packages with that
+machine's own apt and pip settings, and keeps them in `~/.cache/glowboard-system-test`. Delete that
+folder to get newer ones.
+"""
 
 import fcntl
 import os

@@ -33,6 +33,7 @@ class Scene(NamedTuple):
     shutting_down: bool = False
     roll: tuple[int, ...] = ()
     roll_at: float = -inf
+    hint_at: float = -inf
 
     def following(self, view: View, now: float) -> "Scene":
         if view is self.view:
@@ -47,6 +48,7 @@ class Scene(NamedTuple):
                 turn_at=now,
                 focus_at=now,
                 alert_at=now,
+                hint_at=now,
                 heard_at=heard_at,
                 shutting_down=shutting_down,
                 roll=new.roll if new else (),
@@ -66,6 +68,7 @@ class Scene(NamedTuple):
             turn_at=since(_turn, self.turn_at),
             focus_at=since(_focus, self.focus_at),
             alert_at=since(_alerts, self.alert_at),
+            hint_at=since(lambda state: state.hint, self.hint_at),
             mover=self.mover if old.turn == new.turn else _mover(old, new),
             heard_at=heard_at,
             game_status_at=since(lambda state: state.game_status, self.game_status_at),

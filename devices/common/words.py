@@ -127,8 +127,9 @@ def word_in_focus(state: State) -> str | None:
     return state.cursor if is_choosing and not is_cell else None
 
 
-def arrow_of(state: State, word: str) -> str | None:
-    """The arrow that makes this move at once."""
+def arrow_in_focus(state: State) -> str | None:
+    """The arrow that would play the word under the cursor at once."""
+    word = word_in_focus(state)
     arrows = (each for each, move in state.buttons.items() if move == word and each != "ok")
     return next(arrows, None)
 

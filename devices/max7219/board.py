@@ -4,7 +4,7 @@ from math import ceil
 from typing import NamedTuple
 
 from glowboard.devices.common import marks, words
-from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.scene import SHORT_OF_TIME_SECONDS, Scene
 from glowboard.devices.common.timing import hint_is_lit
 from glowboard.protocol.state import Board, Cell, State
 
@@ -16,6 +16,7 @@ Offsets = tuple[tuple[int, int], ...]
 
 _SHAPES = {1: ((0, 0), (1, 0), (0, 1), (1, 1)), 2: ((0, 0), (1, 1)), None: ((0, 1), (1, 1))}
 _ORBIT = ((0, 0), (1, 0), (1, 1), (0, 1))
+_CORNERS = frozenset((x, y) for x in (0, MATRIX_SIZE - 1) for y in (0, MATRIX_SIZE - 1))
 _CROSSINGS = ((2, 2), (5, 2), (5, 5), (2, 5))  # of the gaps in a 3×3 board
 
 
@@ -88,7 +89,11 @@ def draw_pieces(state: State, boxes: list[Box], now: float) -> Frame:
 
 def draw_playing(state: State, scene: Scene, now: float) -> Frame:
     boxes, since_focus = boxes_of(state.board), now - scene.focus_at
-    frame = draw_pieces(state, boxes, now) | _clock(state, boxes, scene.share_left(now))
+    track, left = _clock_track(state, boxes), scene.seconds_left(state.to_move, now)
+    frame = draw_pieces(state, boxes, now).union(track[: ceil(len(track) * scene.share_left(now))])
+    is_short = left is not None and left < SHORT_OF_TIME_SECONDS and not track
+    if (is_short or words.has_fault(state)) and now % 1 < 0.2:
+        frame ^= _CORNERS
     # Legal cells glint, highlights are slow, and the hint has its own rhythm.
     inverted = set(marks.legal_cells(state) if since_focus % 2 >= 1.85 else ())
     if (now - scene.turn_at) % 1.2 >= 0.7:
@@ -97,8 +102,7 @@ def draw_playing(state: State, scene: Scene, now: float) -> Frame:
         inverted.update(marks.hinted_cells(state))
     for index in inverted:
         frame ^= boxes[index].filled()
-    word = words.word_in_focus(state)
-    if word and (arrow := words.arrow_of(state, word)) and since_focus % 0.5 < 0.3:
+    if (arrow := words.arrow_in_focus(state)) and since_focus % 0.5 < 0.3:
         frame ^= frozenset(marks.edge_mark(arrow, 0, 0, MATRIX_SIZE, MATRIX_SIZE))
     cursor = marks.cursor_cell(state)
     if cursor is None:
@@ -118,13 +122,10 @@ def draw_result(state: State, now: float, elapsed: float) -> Frame:
     return draw_pieces(state, boxes, now).difference(*(boxes[index].filled() for index in line))
 
 
-def clock_track(state: State, boxes: list[Box]) -> Offsets:
-    """The top row if the board leaves it free, or between a 3×3's cells."""
+def _clock_track(state: State, boxes: list[Box]) -> Offsets:
+    """Where a clock drains: the top row if the board leaves it free, or between a 3×3's cells."""
+    if not state.clock:
+        return ()
     if all(box.top > 0 for box in boxes if box.height):
         return tuple((x, 0) for x in range(MATRIX_SIZE))
     return _CROSSINGS if state.board.width == state.board.height == 3 else ()
-
-
-def _clock(state: State, boxes: list[Box], share: float) -> Frame:
-    track = clock_track(state, boxes) if state.clock else ()
-    return frozenset(track[: ceil(len(track) * share)])

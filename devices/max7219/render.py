@@ -4,7 +4,8 @@ from collections.abc import Callable
 from functools import partial
 
 from glowboard.devices.common import dice, font, marks, words
-from glowboard.devices.common.scene import ROLL_SECONDS, SHORT_OF_TIME_SECONDS, Scene
+from glowboard.devices.common.scene import ROLL_SECONDS, Scene
+from glowboard.devices.common.thinking import asked_words, is_thinking
 from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, current_slide
 from glowboard.devices.max7219 import board
 from glowboard.devices.max7219.board import MATRIX_SIZE, MOST_SEATS, Frame
@@ -35,6 +36,8 @@ def render(scene: Scene, now: float) -> Frame:
         return ALL_LIT
     if now - scene.blink_at < BLINK_SECONDS:
         return DARK
+    if is_thinking(state) and not _beyond_it(state):
+        return _thinking(state, scene, now)
     if state.menu and not marks.is_looking(state):
         greeted = state.phase == "welcome" and untouched
         slides = [_menu(state.menu)]
@@ -49,7 +52,7 @@ def render(scene: Scene, now: float) -> Frame:
             if elapsed < told[0]:
                 return told[1](elapsed)
             elapsed -= told[0]
-    elif state.notice and not words.is_running(state):
+    elif state.notice:
         slides.append(_words(" ".join(words.notice_lines(state.notice))))
     index, elapsed = current_slide([seconds for seconds, _ in slides], elapsed)
     return slides[index][1](elapsed)
@@ -67,40 +70,45 @@ def _menu(menu: Menu) -> Slide:
     return _MARQUEE.seconds(text), lambda elapsed: _text(text, elapsed) | {dot}
 
 
-def _playing(state: State, scene: Scene, now: float) -> list[Slide]:
+def _beyond_it(state: State) -> str | None:
+    """Why the matrix cannot show this game."""
     if not board.fits(state.board):
-        return [_words("Too big")]
-    if len(state.players) > MOST_SEATS:
-        return [_words("Too many players")]
-    frame = board.draw_playing(state, scene, now)
-    if sign := font.waiting_sign(state):
-        frame = _centred(sign) if now % 1 < 0.6 else frame
-    elif scene.roll and (rolling := now - scene.roll_at) < ROLL_SECONDS * len(scene.roll):
-        return [(1, lambda _: _centred(dice.bitmap(scene.roll[int(rolling / ROLL_SECONDS)])))]
-    shown: Slide = NOTICE_PAUSE_SECONDS, lambda _: frame
+        return "Too big"
+    return "Too many players" if len(state.players) > MOST_SEATS else None
+
+
+def _board(state: State, scene: Scene, now: float) -> Frame:
+    """The game in progress, or for a moment its countdown or its dice."""
+    if (sign := font.waiting_sign(state)) and now % 1 < 0.6:
+        return _centred(sign)
+    if (rolling := now - scene.roll_at) < ROLL_SECONDS * len(scene.roll):
+        return _centred(dice.bitmap(scene.roll[int(rolling / ROLL_SECONDS)]))
+    return board.draw_playing(state, scene, now)
+
+
+def _thinking(state: State, scene: Scene, now: float) -> Frame:
+    if asked := asked_words(state, scene):
+        rolled_at = scene.roll_at + ROLL_SECONDS * len(scene.roll)
+        if 0 <= (elapsed := now - max(asked.since, rolled_at)) < _MARQUEE.seconds(asked.text):
+            return _text(asked.text, elapsed)
+    return _board(state, scene, now)
+
+
+def _playing(state: State, scene: Scene, now: float) -> list[Slide]:
+    """While nobody is thinking, the board takes turns with what there is to say."""
+    if reason := _beyond_it(state):
+        return [_words(reason)]
+    said = " ".join(words.waiting_lines(state)), *words.game_news(state), words.points(state)
     if state.menu:
-        return [shown, _words(": ".join(words.menu_lines(state.menu)))]
-    word, hint = words.word_in_focus(state), words.spoken_hint(state)
-    if word and words.arrow_of(state, word):
-        word = None
-    first = [_words(text) for text in (hint and f"Hint: {hint}", word) if text]
-    left = scene.seconds_left(state.to_move, now)
-    is_short = left is not None and left < SHORT_OF_TIME_SECONDS and not state.paused
-    if is_short or state.real_time:
-        return [*first, shown]  # no time to read
-    waiting = " ".join(words.waiting_lines(state))
-    is_thinking = marks.person_is_to_move(state) and not waiting
-    said = () if is_thinking else (waiting, *words.game_news(state), words.points(state))
-    news = [_words(text) for text in said if text]
-    if left is not None and not board.clock_track(state, board.boxes_of(state.board)):
-        news.append((_MARQUEE.seconds("00:00"), partial(_text, words.clock_text(left))))
-    return [*first, shown, *news]
+        said = (": ".join(words.menu_lines(state.menu)),)
+    news = [_words(text) for text in said if text and (state.menu or not state.real_time)]
+    return [(NOTICE_PAUSE_SECONDS, lambda _: _board(state, scene, now)), *news]
 
 
 def _ending(state: State, now: float) -> list[Slide]:
     winner = state.result and state.result.winner
     slides: list[Slide] = []
-    if board.fits(state.board) and len(state.players) <= MOST_SEATS:
+    if not _beyond_it(state):
         slides.append((RESULT_SECONDS, partial(board.draw_result, state, now)))
     if len(state.players) == 1:
         said = words.solo_verdict(state), words.points(state), words.best_score(state)

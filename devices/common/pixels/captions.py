@@ -7,71 +7,57 @@ from glowboard.devices.common.pixels import screens
 from glowboard.devices.common.pixels.board import BoardPainter
 from glowboard.devices.common.pixels.canvas import Canvas, scale_in
 from glowboard.devices.common.pixels.colors import AMBER, BLACK, TEAL, TEXT, WHITE, Rgb, dim
-from glowboard.devices.common.pixels.layout import Box
+from glowboard.devices.common.pixels.layout import Box, Layout, Panel, layout_of
 from glowboard.devices.common.scene import ROLL_SECONDS, Scene
-from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, current_slide
+from glowboard.devices.common.thinking import asked_words, is_thinking
+from glowboard.protocol.state import State
 
 _FACE_LEVEL = 0.35
 
 
+def captioned_layout(panel: Panel, state: State, scene: Scene) -> Layout | None:
+    return layout_of(panel, state.board, bool(scene.roll), bool(asked_words(state, scene)))
+
+
 def draw_captions(canvas: Canvas, painter: BoardPainter, scene: Scene, now: float) -> None:
-    state, band = painter.state, painter.layout.band
+    state, band, roll = painter.state, painter.layout.band, scene.dice(now)
     if sign := font.waiting_sign(state):
         _draw_sign(canvas, sign)
         return
-    word = words.word_in_focus(state)
-    if word and (arrow := words.arrow_of(state, word)):
-        edge = marks.edge_mark(arrow, *canvas.panel.whole)
+    if arrow := words.arrow_in_focus(state):
+        (left, top, width, height), rows = canvas.panel.whole, band.height if band else 0
+        edge = marks.edge_mark(arrow, left, top + rows, width, height - rows)
         canvas.fill([y * canvas.panel.width + x for x, y in edge], painter.palette.cursor)
-        word = None
-    text, color, since = _caption(painter, scene, word)
-    rolling = now - scene.roll_at < ROLL_SECONDS and scene.roll_at >= since
-    if scene.roll_at >= since:
-        since = scene.roll_at + ROLL_SECONDS
-    if text and not rolling:
-        pause = ROLL_SECONDS if band else NOTICE_PAUSE_SECONDS
-        spans = screens.marquee(canvas.panel).seconds(text), pause
-        is_resting, reading = current_slide(spans, now - since)
-        # News of the table is told once.
-        if not is_resting and (color != AMBER or state.offer or now - since < spans[0]):
-            _draw_strip(canvas, painter, text, color, reading)
+    news = None if is_thinking(state) else words.table_news(state)
+    text, since, color = news, scene.alert_at, AMBER
+    if asked := asked_words(state, scene):
+        text, since, color = asked.text, asked.since, TEAL if asked.is_hint else TEXT
+    elapsed = now - (scene.roll_at + ROLL_SECONDS if scene.roll_at >= since else since)
+    if text and elapsed >= 0:
+        seconds = screens.marquee(canvas.panel).seconds(text)
+        if asked and band:  # it stays, or takes turns with the dice
+            elapsed %= seconds + (ROLL_SECONDS if roll else 0)
+        if elapsed < seconds:
+            _draw_strip(canvas, painter, text, color, elapsed)
             return
-    if (roll := scene.dice(now)) and (band or now - scene.roll_at < ROLL_SECONDS):
+    if roll and (band or now - scene.roll_at < ROLL_SECONDS):
         face = dim(painter.palette.side(state.to_move), _FACE_LEVEL)
         _draw_dice(canvas, roll, band or canvas.panel.whole, face)
-
-
-def _caption(painter: BoardPainter, scene: Scene, word: str | None) -> tuple[str, Rgb, float]:
-    """The most pressing words, their colour, and when they came."""
-    state = painter.state
-    if state.real_time:
-        return "", TEXT, scene.focus_at
-    if scene.alert_at >= scene.focus_at or not word:
-        if news := words.table_news(state):
-            return news, AMBER, scene.alert_at
-        if hint := words.spoken_hint(state):
-            return f"Hint: {hint}", TEAL, scene.alert_at
-    return word or "", TEXT, scene.focus_at
 
 
 def _draw_strip(
     canvas: Canvas, painter: BoardPainter, text: str, color: Rgb, elapsed: float
 ) -> None:
-    """One line in the band, or else at the end of the panel that is away from the move."""
-    panel, state, layout = canvas.panel, painter.state, painter.layout
-    room = panel.whole
-    if not screens.has_room_for_text(panel):
-        if color == TEXT and text in state.choices:  # with no letters, dots show which it is
-            canvas.fill(panel.pixels(room), BLACK)
-            place, side = state.choices.index(text), painter.palette.side(state.to_move)
-            screens.draw_choice(canvas, [text], place, len(state.choices), side, elapsed)
-        return
-    cells = marks.cells_of(state, state.picked) or painter.hinted
-    is_high = cells and 2 * layout.boxes[cells[-1]].top < panel.height
-    top = room.top + room.height - font.HEIGHT if is_high and not layout.band else room.top
-    strip = Box(room.left, top, room.width, font.HEIGHT)
-    canvas.fill(panel.pixels(layout.band or strip._replace(top=top - 1, height=7)), BLACK)
-    canvas.stamp(screens.marquee(panel).rows(text, elapsed), strip, color)
+    """One line in the band, or else at the top of the panel."""
+    panel, state, room = canvas.panel, painter.state, canvas.panel.whole
+    if screens.has_room_for_text(panel):
+        band = painter.layout.band or room._replace(height=min(room.height, font.HEIGHT + 1))
+        canvas.fill(panel.pixels(band), BLACK)
+        canvas.stamp(screens.marquee(panel).rows(text, elapsed), band, color)
+    elif text in state.choices:  # with no letters, dots show which it is
+        canvas.fill(panel.pixels(room), BLACK)
+        place, side = state.choices.index(text), painter.palette.side(state.to_move)
+        screens.draw_choice(canvas, [text], place, len(state.choices), side, elapsed)
 
 
 def _draw_dice(canvas: Canvas, roll: Sequence[int], room: Box, face: Rgb) -> None:

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from glowboard.devices.common import marks
 from glowboard.devices.common.display import Display
 from glowboard.devices.common.output import Driver
+from glowboard.devices.common.pixels.captions import captioned_layout
 from glowboard.devices.common.pixels.colors import BLACK, Frame, to_bytes
 from glowboard.devices.common.pixels.flashes import FlashLimiter
-from glowboard.devices.common.pixels.layout import Panel, layout_of
+from glowboard.devices.common.pixels.layout import Panel
 from glowboard.devices.common.pixels.render import Renderer
 from glowboard.devices.common.scene import Scene
 from glowboard.protocol.messages import PixelMirror
@@ -26,7 +27,7 @@ def pixel_display(
         state = scene.view.live
         layout = None
         if state and marks.shows_board(state):
-            layout = layout_of(panel, state.board, bool(scene.roll))
+            layout = captioned_layout(panel, state, scene)
         rgb = to_bytes(frame, 255 * (scene.brightness / 100) ** (1 / _SCREEN_GAMMA))
         return PixelMirror(panel.width, panel.height, rgb, layout.boxes if layout else ())
 

@@ -60,7 +60,7 @@ class Layout(NamedTuple):
 
     `lines` run between cells and `dividers` round regions. Where the board leaves no `border`,
     `edge` has the panel's outermost pixels. `crowded` cells touch, and are too many to count.
-    `tall` cells are stretched to show their counts. A `band` above the board is kept for dice.
+    `tall` cells are stretched to show their counts. A `band` above the board has dice or words.
     """
 
     area: Box
@@ -126,24 +126,27 @@ class _Outline(NamedTuple):
 _PLAIN = state.Layout()
 
 
-def layout_of(panel: Panel, board: Board, has_dice: bool = False) -> Layout | None:
+def layout_of(
+    panel: Panel, board: Board, has_dice: bool = False, has_words: bool = False
+) -> Layout | None:
     """None if the board does not fit."""
     regions = tuple([Box(each.left, each.top, each.width, each.height) for each in board.regions])
     tall = marks.has_bars(board)
     size, flags = (board.width, board.height), (board.checkered, board.gravity)
     outline = _Outline(*size, *flags, board.layout or _PLAIN, regions, tall)
-    return (has_dice and _under_band(panel, outline)) or _layout(panel, outline, panel.whole)
+    rows = 5 if panel.whole.height < 24 else 8 if has_dice else 6
+    banded = (has_dice or has_words) and _under_band(panel, outline, rows, 1 if has_words else 2)
+    return banded or _layout(panel, outline, panel.whole)
 
 
 @lru_cache(maxsize=16)
-def _under_band(panel: Panel, board: _Outline) -> Layout | None:
-    """None if a band would cost the board too much."""
+def _under_band(panel: Panel, board: _Outline, rows: int, least: int) -> Layout | None:
+    """None if a band would shrink the cells to less than `least` pixels across."""
     whole = panel.whole
-    rows = 8 if whole.height >= 24 else 5
     rest = whole._replace(top=whole.top + rows, height=whole.height - rows)
     full = _layout(panel, board, whole)
     below = _layout(panel, board, rest) if rest.height >= 2 * rows else None
-    if not (full and below) or _cell_size(below) < min(_cell_size(full), 2):
+    if not (full and below) or _cell_size(below) < min(_cell_size(full), least):
         return None
     taken = {pixel for pixels in below.cells for pixel in pixels}
     sides = set(panel.pixels(rest)) if panel.border == "shared" else set(below.border)

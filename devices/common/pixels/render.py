@@ -7,12 +7,13 @@ from glowboard.devices.common import marks, words
 from glowboard.devices.common.pixels import screens
 from glowboard.devices.common.pixels.board import BoardPainter
 from glowboard.devices.common.pixels.canvas import Canvas
-from glowboard.devices.common.pixels.captions import draw_captions
+from glowboard.devices.common.pixels.captions import captioned_layout, draw_captions
 from glowboard.devices.common.pixels.colors import AMBER, GOLD, TEXT, Frame, Rgb
 from glowboard.devices.common.pixels.endings import draw_ending
-from glowboard.devices.common.pixels.layout import Panel, layout_of
+from glowboard.devices.common.pixels.layout import Panel
 from glowboard.devices.common.pixels.playing import draw_playing
 from glowboard.devices.common.scene import Scene
+from glowboard.devices.common.thinking import is_thinking
 from glowboard.devices.common.timing import NOTICE_PAUSE_SECONDS, current_slide
 from glowboard.protocol.state import State
 
@@ -45,7 +46,7 @@ class Renderer:
 
     def _painter_of(self, state: State, scene: Scene) -> BoardPainter | None:
         if state is not self._state:
-            layout, size = layout_of(self._panel, state.board, bool(scene.roll)), _size(state)
+            layout, size = captioned_layout(self._panel, state, scene), _size(state)
             if layout is None and not (self._state and _size(self._state) == size):
                 room = self._panel.whole[2:]
                 log.warning("a %dx%d board does not fit this %dx%d grid", *size, *room)
@@ -82,9 +83,9 @@ def _draw_news(canvas: Canvas, state: State, scene: Scene, now: float) -> bool:
 
 
 def _news(state: State) -> _News:
-    """The most pressing words. Only a fault covers a board on which someone is thinking."""
+    """The most pressing words."""
     notice, menu = state.notice, state.menu
-    if words.is_running(state):
+    if is_thinking(state):
         return _News()
     if notice and notice.kind == "called_off":
         return _News(words.notice_lines(notice), AMBER, pause=0)

@@ -162,10 +162,20 @@ def test_the_clock_drains_beside_the_board(table, game, full, half):
     assert [lit(matrix.at(seconds)) for seconds in (0.1, 2)] == [full, half]
 
 
-def test_the_clock_is_spelt_out_where_the_board_leaves_it_no_room(table):
+def test_the_corners_blink_for_a_fault_and_for_a_short_clock_that_has_no_room(table):
+    def corners():
+        return {picture[7][::7] for picture in matrix.film(1)}
+
     matrix = matrix_of(table)
-    table.begin(game="reversi", clock={"seconds": 90})
-    assert matrix.at(5.1)[1:6] == [row[:8] for row in font.bitmap("1:25")]
+    table.begin(game="reversi", clock={"seconds": 15})
+    assert corners() == {".."}
+    matrix.at(5)
+    assert corners() == {"..", "##"}
+    table.add_ai()
+    table.send("new_match", game="reversi", players=[{}, {"kind": "computer"}], clock=None)
+    assert corners() == {".."}
+    table.announce("ai", online=False)
+    assert corners() == {"..", "##"}
 
 
 def test_an_unreadable_state_and_a_game_fault_are_spelt_out(table):

@@ -200,13 +200,14 @@ def test_trouble_is_plain_to_see_and_passes(table):
         assert grid.at(2).letter(0, 0) == letter
 
 
-def test_a_notice_lights_the_corners_and_is_spelt_out_while_nobody_plays(table):
+def test_a_notice_lights_the_corners_and_is_spelt_out_while_nobody_thinks(table):
     grid = grid_of(table)
     table.add_ai()
     table.send("new_match", players=[{}, {"kind": "computer"}])
     table.announce("ai", online=False)
     assert grid.at(0.5).rows[0] == "A" + "r" * 14 + "A"
-    assert grid.at(5).rows[2] == "    A  A  A     "
+    table.play("b2")
+    assert grid.at(5.5).rows[2] == "    A  A  A     "
 
 
 def test_it_is_dark_while_the_table_sleeps(table):

@@ -60,7 +60,10 @@ class GameSpec(NamedTuple):
 
 
 class Variant(Struct, frozen=True):
-    """What menus and settings need to know of a game with its options, all of them filled in."""
+    """What menus and settings need to know of a game with its options, all of them filled in.
+
+    `colors` is how many a display must tell apart: the seats, or the pieces' own if they are more.
+    """
 
     game: str
     title: str
@@ -74,6 +77,7 @@ class Variant(Struct, frozen=True):
     buttons: dict[str, str]
     three_buttons: dict[str, str]
     real_pieces: bool
+    colors: int
 
     @property
     def is_real_time(self) -> bool:
@@ -122,7 +126,8 @@ def variant_of(spec: GameSpec) -> Variant:
     # No piece stands on a line, and no hand keeps up with arrows that move the whole board.
     has_lines = game.layout and (game.layout.thin_rows or game.layout.thin_columns)
     real_pieces = bool(game.real_pieces) and not (has_lines or buttons[0] or "real_time" in needs)
-    return Variant(spec.id, game.title, options_of(game), *facts, *buttons, real_pieces)
+    colors = max(seats, len({piece.rgb for piece in constants.pieces.values() if piece.rgb}))
+    return Variant(spec.id, game.title, options_of(game), *facts, *buttons, real_pieces, colors)
 
 
 def run_file(name: str, path: str, code: bytes) -> ModuleType:

@@ -53,7 +53,7 @@ def _suits(offer: Offer, sender: str, table: Table, context: Context) -> bool:
     own = context.roster.presence(sender)
     if own and own.keys and not keys_cover(own.keys, offer.variant.size, offer.variant.gravity):
         return False
-    (width, height), seats = offer.variant.size, offer.variant.seats
+    (width, height), colors = offer.variant.size, offer.variant.colors
     boards = [each.senses for _, each in context.devices() if each.senses]
     if (boards or table.sensed) and not offer.variant.real_pieces:
         return False
@@ -61,7 +61,7 @@ def _suits(offer: Offer, sender: str, table: Table, context: Context) -> bool:
         return False
     displays = [each for _, each in context.devices() if each.largest_board]
     return not displays or any(
-        width <= board[0] and height <= board[1] and seats <= (each.most_seats or seats)
+        width <= board[0] and height <= board[1] and colors <= (each.most_seats or colors)
         for each in displays
         if (board := each.largest_board)
     )

@@ -203,6 +203,13 @@ def test_a_game_that_no_display_can_show_is_offered_only_to_phones(table):
     assert "chess" in offered_games(table)
 
 
+def test_a_display_of_one_colour_is_not_offered_pieces_that_differ_by_colour(table):
+    table.announce("matrix", role="display", tables=["main"], largest_board=[8, 8], most_seats=2)
+    assert offered_games(table) & {"2048", "dots", "kalah", "snake"} == {"dots", "kalah", "snake"}
+    table.announce("grid", role="display", tables=["main"], largest_board=[4, 4])
+    assert "2048" in offered_games(table)
+
+
 def test_the_buttons_can_ask_what_stands_on_a_square(table):
     table.send("new_match", moves=["b2", "a1"])
     assert "Look" not in table.press("menu").menu.items

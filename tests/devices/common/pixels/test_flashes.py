@@ -97,6 +97,20 @@ def test_the_same_play_would_flash_without_the_limiter(table):
     assert worst(frantic(table, unlimited(table, 5))) > 3
 
 
+def test_the_fastest_snake_chasing_its_tail_is_limited_too(table):
+    grids, frames = (grid_of(table, 8), unlimited(table, 8)), []
+    table.send("new_match", game="snake", options={"size": 8, "speed": 20})
+    table.advance(0)
+    table.advance(3)
+    for frame in range(2 * RATE):
+        if frame % 3 == 0:
+            table.press("left")
+        table.advance(1 / RATE)
+        frames.append([grid.at() for grid in grids])
+    limited, free = map(worst, zip(*frames, strict=True))
+    assert table.state.phase == "playing" and limited <= 3 < free
+
+
 def test_the_animations_keep_to_the_limit_by_themselves(table):
     grid = unlimited(table, 8)
     table.add_ai()

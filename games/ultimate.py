@@ -8,7 +8,7 @@ from collections.abc import Mapping
 from functools import cache
 from typing import ClassVar, NamedTuple
 
-from glowboard.games import Game, Outcome, Piece, Region
+from glowboard.games import Game, Outcome, Piece, Region, cell_index
 
 Move = tuple[int, int]
 Pair = tuple[int, int]
@@ -122,6 +122,11 @@ class Ultimate(Game[Boards, Move]):
             Region(board % 3 * 3, board // 3 * 3, 3, 3, owners.get(board), tints.get(board))
             for board in range(9)
         ]
+
+    def why_not(self, position: Boards, picks: tuple[str, ...]) -> str | None:
+        if self.cells(position)[cell_index(self, picks[0])]:
+            return None
+        return f"play in the {PLACES.split(',')[MEMBERS[position.playable][0]]} board"
 
     def status(self, position: Boards) -> str | None:
         boards = MEMBERS[position.playable]

@@ -86,6 +86,8 @@ JUMP = "g3h4 b6c5 f2g3 c5d4 c3e5"
         ("kalah", "", "d3", "choose a pit in your own row"),
         ("dots", "", "a1", "choose a gap between two dots"),
         ("reversi", "", "a1", "a1 traps no piece"),
+        ("ultimate", "e5", "a1", "play in the centre board"),
+        ("ultimate", "e5", "e5", "e5 is taken"),
     ],
 )
 def test_a_tap_that_does_nothing_says_why(table, game, moves, taps, words):

@@ -154,7 +154,7 @@ def _heading(state: State, width: int, scene: Scene, now: float) -> str:
     """The scores. While nobody presses, they now and then give way to games won, in words."""
     is_due, won = current_slide(SCORE_SECONDS, now - scene.focus_at)[0], phrases.match_score(state)
     has_wins = len(state.players) > 1 and any(each.score for each in state.players)
-    if is_due and has_wins and not state.clock and len(won) <= width:
+    if is_due and (has_wins or phrases.games_won(state)) and not state.clock and len(won) <= width:
         return won
     return phrases.scores(state, width, scene, now)
 

@@ -287,6 +287,7 @@ def test_points_counts_labels_and_the_status_of_a_game(table):
     assert lcd.at(0) == ("Red 4   >Green 1", "P2 (green)    d6")
     table.send("new_match", game="kalah", games=3, moves=["d1"])
     assert lower_lines(lcd, 4)[:2] == ["Move again", "red 4 seeds b1"]
+    assert lcd.at(2.5)[0] == "Games won: 0-0  "
     for _ in range(3):
         table.play(table.state.legal[-1])
     one, two = (player.points for player in table.send("resign").players)

@@ -18,7 +18,7 @@ def test_the_computer_plays_a_game_from_a_file(stack):
     stack.start_engine()
     stack.start_device("ai")
     player = stack.client()
-    player.wait_online("ai")
+    player.wait_on("devices/ai", lambda ai: "hexapawn" in ai.get("games", ()))
     state = player.do("new_match", game="hexapawn", players=[{}, {"kind": "computer"}])
     while state["phase"] == "playing":
         player.press("ok", "ok")

@@ -22,7 +22,7 @@ test-lowest: ## The tests, with the lowest versions that pyproject.toml allows; 
 	uv pip compile --quiet --python $(LOWEST) --resolution lowest-direct pyproject.toml \
 		--extra chess --extra hardware > $(LOWEST)/lowest.txt
 	uv pip install --quiet --python $(LOWEST) --requirement $(LOWEST)/lowest.txt --group test pip
-	uv pip install --quiet --python $(LOWEST) --no-deps --editable . $(EXAMPLES)
+	uv pip install --quiet --python $(LOWEST) --no-deps --editable .
 	@# Each msgspec lays out the same schema in its own way.
 	$(LOWEST)/bin/pytest -q --numprocesses=4 --dist=worksteal -k 'not published_schemas' $(ARGS)
 
@@ -54,25 +54,23 @@ clean:
 $(PLAY)/.ready: $(BUILD) requirements/play.txt
 	$(call install,play)
 
-$(TEST)/.ready: $(BUILD) requirements/test.txt $(wildcard examples/*/pyproject.toml)
-	$(call install,test,$(EXAMPLES))
+$(TEST)/.ready: $(BUILD) requirements/test.txt
+	$(call install,test)
 
 $(BENCH)/.ready: $(BUILD) requirements/bench.txt
-	$(call install,bench,$(EXAMPLES))
+	$(call install,bench)
 
 node_modules/.ready: package.json package-lock.json
 	@command -v npm >/dev/null || { echo "Checking JavaScript needs Node 18 or later, and npm"; exit 1; }
 	npm ci --ignore-scripts --no-audit --no-fund
 	@touch $@
 
-EXAMPLES := $(patsubst %/pyproject.toml,--editable ./%,$(wildcard examples/*/pyproject.toml))
-
 define install
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Glowboard needs Python 3.11 or later: try make PYTHON=python3.11")'
 	@echo "Setting up $(@D), which happens only once..."
 	@$(PYTHON) -m venv $(@D)
 	@$(@D)/bin/pip install --quiet --disable-pip-version-check --requirement requirements/$(1).txt
-	@$(@D)/bin/pip install --quiet --disable-pip-version-check --no-deps --editable . $(2)
+	@$(@D)/bin/pip install --quiet --disable-pip-version-check --no-deps --editable .
 	@touch $@
 endef
 

@@ -11,7 +11,7 @@ import pytest
 
 from glowboard.games.connect4.compiled import compiled_prover
 from tests.support.games import FIRST_WINS
-from tests.support.machine import ROOT, free_port
+from tests.support.machine import ROOT, free_port, pip
 
 PARTS = (
     "bots",
@@ -25,11 +25,6 @@ PARTS = (
     "runtime",
     "search",
 )
-
-
-def pip(*arguments):
-    command = [sys.executable, "-m", "pip", "--quiet", *map(str, arguments)]
-    subprocess.run(command, check=True, capture_output=True)
 
 
 def build_wheel(source):

@@ -1,6 +1,5 @@
 from glowboard.games import check_game
 from tests.support.machine import ROOT
-from tests.support.reference import LIBRARY, needs_example
 
 
 def test_the_manual_shows_the_entry_point_that_the_package_has():
@@ -9,9 +8,8 @@ def test_the_manual_shows_the_entry_point_that_the_package_has():
         assert line in (ROOT / path).read_text()
 
 
-def test_the_installed_package_conforms_and_plays_with_its_own_words(table):
-    needs_example("games", "isolation")
-    assert check_game(LIBRARY.spec("isolation", {}).load(), games=5) > 50
+def test_the_installed_package_conforms_and_plays_with_its_own_words(installed, table):
+    assert check_game(table.library.spec("isolation", {}).load(), games=5) > 50
     state = table.send("new_match", game="isolation")
     assert (state.game_status, set(state.legal)) == ("47 squares left", {"d2", "e3", "g3"})
     while state.phase == "playing":

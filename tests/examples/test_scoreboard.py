@@ -7,7 +7,6 @@ from glowboard import devices, games
 from tests.support.games import FIRST_WINS
 from tests.support.install import code_block
 from tests.support.machine import PATIENCE_SECONDS, ROOT, wait_for
-from tests.support.reference import needs_example
 
 
 def test_the_manual_shows_the_files_as_they_are():
@@ -23,8 +22,7 @@ def test_the_manuals_name_all_that_is_public(package, page):
     assert [name for name in package.__all__ if f"`{name}" not in manual] == []
 
 
-def test_the_file_follows_the_table(stack):
-    needs_example("devices", "scoreboard")
+def test_the_file_follows_the_table(installed, stack):
     file = stack.folder / "overlay.txt"
     stack.settings('[devices.scoreboard]\nfile = "overlay.txt"')
     device, player = stack.start_device("scoreboard"), stack.client()
@@ -37,8 +35,7 @@ def test_the_file_follows_the_table(stack):
     assert device.stop() == 0
 
 
-def test_a_folder_that_is_missing_stops_it_for_good(stack):
-    needs_example("devices", "scoreboard")
+def test_a_folder_that_is_missing_stops_it_for_good(installed, stack):
     stack.settings('[devices.scoreboard]\nfile = "nowhere/score.txt"')
     device = stack.start_device("scoreboard")
     assert device.wait(PATIENCE_SECONDS) == 2

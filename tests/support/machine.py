@@ -4,6 +4,8 @@ import os
 import random
 import shutil
 import socket
+import subprocess
+import sys
 import time
 from pathlib import Path
 
@@ -30,6 +32,11 @@ def find_program(name):
 def program(name):
     """The path of a program, or skip the test."""
     return find_program(name) or pytest.skip(f"{name} is not installed")
+
+
+def pip(*arguments):
+    command = [sys.executable, "-m", "pip", "--quiet", *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True)
 
 
 def data_file(name):

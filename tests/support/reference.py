@@ -1,11 +1,9 @@
 """Reference positions and small helpers for the tests and benchmarks of the games."""
 
 import csv
-from importlib.metadata import entry_points
 from random import Random
 
 import chess
-import pytest
 
 from glowboard.host.library import Library
 from tests.support.machine import data_file
@@ -15,12 +13,6 @@ LIBRARY = Library()
 
 def chess_from(fen=chess.STARTING_FEN):
     return LIBRARY.create("chess", {"fen": fen})
-
-
-def needs_example(group, name):
-    """Skip the test unless this package from examples/ is installed."""
-    if not entry_points(group=f"glowboard.{group}", name=name):
-        pytest.skip(f"the example is not installed: pip install ./examples/{name}")
 
 
 def press_through(table, *targets):

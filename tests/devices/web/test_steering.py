@@ -1,5 +1,7 @@
 """Dice, and games whose buttons are moves."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.devices.web.test_everyone import MISFITS
@@ -50,5 +52,6 @@ def test_two_steer_snakes_at_one_phone_and_watch_the_game_again(site, crowd):
     phone.sees_cell("c13", "Player 1’s head")
     phone.tap("Watch")
     expect(phone.button("End")).to_be_disabled()
-    phone.sees_cell("b13", "empty")
+    # Where the tail ends up depends on the food, which falls by chance.
+    expect(phone.cell("c13")).not_to_have_attribute("aria-label", re.compile("head"))
     expect(phone.button("Review")).to_have_count(0)

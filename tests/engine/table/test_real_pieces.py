@@ -232,7 +232,7 @@ def test_the_menu_offers_the_games_that_fit_the_board_and_can_be_sensed():
     table.announce("sensors", tables=["main"], senses=[8, 8])
     games = {each.partition(":")[0] for each in table.choose("game").menu.ids}
     wanted = {"chess", "draughts", "reversi", "tictactoe", "connect4", "hexapawn"}
-    assert games - {"isolation"} == wanted
+    assert games == wanted
 
 
 @pytest.mark.parametrize("game", ["chess", "draughts", "reversi", "tictactoe"])

@@ -72,7 +72,7 @@ CellContent = tuple[int | None, str] | tuple[int | None, str, int] | None
 
 
 class FinishedGame(Struct, frozen=True):
-    """A game from the store. `names`, `winner`, `places` and `points` go by side, not by seat.
+    """A stored game. `names`, `winner`, `places`, `points` and `colors` go by side, not by seat.
 
     >>> def export(self, finished: FinishedGame) -> str:
     ...     return f"{' v '.join(finished.names)}: {' '.join(finished.moves)}"
@@ -89,6 +89,7 @@ class FinishedGame(Struct, frozen=True):
     clock: TimeControl | None = None
     places: tuple[int, ...] = ()
     points: tuple[int, ...] | None = None
+    colors: tuple[str, ...] = ()
 
 
 class Game(ABC, Generic[Position, Move]):

@@ -12,6 +12,7 @@ from glowboard.protocol.state import (
     LEVELS,
     BestScore,
     Board,
+    Color,
     Highlight,
     Match,
     Options,
@@ -44,9 +45,9 @@ class StatsRow(Struct, frozen=True):
 
 
 class GameSummary(Struct, frozen=True):
-    """A finished game of one to six. `names`, `points` and the result go by seat; `first` began.
+    """A finished game of one to six. `names`, `colors`, `points` and the result go by seat.
 
-    `points` are the game's own final score, if it keeps one.
+    The seat `first` began. `points` are the game's own final score, if it keeps one.
     """
 
     number: int
@@ -56,6 +57,7 @@ class GameSummary(Struct, frozen=True):
     title: str
     options: Options
     names: tuple[str, ...]
+    colors: tuple[Color, ...]
     first: SeatNumber
     result: Result
     plies: int

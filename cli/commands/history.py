@@ -22,11 +22,10 @@ from glowboard.engine.store.history import Selection, StoredGame
 from glowboard.engine.store.replay import replay_step
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.messages import GameSummary, ReplayStep, encode
-from glowboard.protocol.state import Color, turn_order
+from glowboard.protocol.state import turn_order
 from glowboard.protocol.text import plain
 
 PAGE_GAMES = 20
-_COLORS: tuple[Color, ...] = ("red", "blue", "green", "yellow", "magenta", "cyan")
 # How many moves each key goes on by.
 _STRIDES = {"KEY_RIGHT": 1, "KEY_LEFT": -1}
 _STRIDES |= dict.fromkeys(("KEY_UP", "KEY_HOME"), -sys.maxsize)
@@ -160,13 +159,13 @@ def _picture(step: ReplayStep, console: Console) -> Text:
     for seat, name in enumerate(summary.names, start=1):
         side = order.index(seat)
         points = f": {step.points[seat - 1]}" if step.points else ""
-        style = f"bold bright_{_COLORS[seat - 1]}"
+        style = f"bold bright_{summary.colors[seat - 1]}"
         players.append(Text(plain(f"{name} ({step.sides[side]}){points}"), style))
     notes = [f"Move {step.ply} of {length}", *step.move_list[: step.ply][-1:], step.game_status]
     if step.ply == length:
         notes += [_verdict(summary), summary.result.text]
     lines = [Text(plain(heading), "bold"), Text(" v ").join(players), Text()]
-    colors = _COLORS if console.color_system and not console.no_color else ()
+    colors = summary.colors if console.color_system and not console.no_color else ()
     lines += symbol_board(step, colors, console.width, _last_move(step))
     lines += [Text(), Text(plain("   ".join(filter(None, notes))))]
     return Text("\n").join([*lines, Text()])

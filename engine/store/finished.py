@@ -12,6 +12,7 @@ class SeatResult(NamedTuple):
     name: str
     place: int
     points: int | None
+    color: str
 
 
 def add(
@@ -29,7 +30,7 @@ def add(
     for number, seat in enumerate(seats, start=1):
         player = players.id_of(connection, seat.kind, seat.name)
         connection.execute(
-            "INSERT INTO seats VALUES (?, ?, ?, ?, ?)",
-            [added.lastrowid, number, player, seat.place, seat.points],
+            "INSERT INTO seats VALUES (?, ?, ?, ?, ?, ?)",
+            [added.lastrowid, number, player, seat.place, seat.points, seat.color],
         )
     return True

@@ -14,7 +14,7 @@ from msgspec import Struct
 from glowboard.engine.store import database, players
 from glowboard.games import FinishedGame
 from glowboard.protocol.messages import GameSummary, HistoryPage, StatsRow, encode
-from glowboard.protocol.state import Options, Result, SeatNumber, TimeControl, turn_order
+from glowboard.protocol.state import Color, Options, Result, SeatNumber, TimeControl, turn_order
 
 log = logging.getLogger(__name__)
 
@@ -26,8 +26,8 @@ _COLUMNS = (
     "winner, reason, result_text, plies"
 )
 _SEATS = (
-    f"SELECT {players.SHOWN_NAME}, place, points FROM seats JOIN players p ON p.id = player "
-    "WHERE game_id = ? ORDER BY seat"
+    f"SELECT {players.SHOWN_NAME}, place, points, color "
+    "FROM seats JOIN players p ON p.id = player WHERE game_id = ? ORDER BY seat"
 )
 
 
@@ -53,7 +53,7 @@ class Selection(NamedTuple):
 
 
 class StoredGame(Struct, frozen=True):
-    """A finished game. `names`, `points` and the result go by seat."""
+    """A finished game. `names`, `colors`, `points` and the result go by seat."""
 
     number: int
     table: str
@@ -66,6 +66,7 @@ class StoredGame(Struct, frozen=True):
     first: SeatNumber
     result: Result
     names: tuple[str, ...]
+    colors: tuple[Color, ...]
     ranked: bool
     points: tuple[int, ...] | None
 
@@ -78,6 +79,7 @@ class StoredGame(Struct, frozen=True):
             title or self.game,
             self.options,
             self.names,
+            self.colors,
             self.first,
             self.result,
             len(self.moves),
@@ -100,6 +102,7 @@ class StoredGame(Struct, frozen=True):
             clock=self.clock,
             places=tuple(self.result.places[seat - 1] for seat in order),
             points=self.points and tuple(self.points[seat - 1] for seat in order),
+            colors=tuple(self.colors[seat - 1] for seat in order),
         )
 
 
@@ -227,7 +230,7 @@ def _fields(row: Any, seats: list[Any], titles: Mapping[str, str]) -> dict[str, 
     winner, reason, text, plies, *moves = row[9:]
     if not {first, winner or first} <= set(range(1, len(seats) + 1)):
         raise ValueError("it names a seat that it does not have")
-    names, places, points = zip(*seats, strict=True)
+    names, places, points, colors = zip(*seats, strict=True)
     return {
         "number": number,
         "table": table,
@@ -248,5 +251,6 @@ def _fields(row: Any, seats: list[Any], titles: Mapping[str, str]) -> dict[str, 
             "places": places,
         },
         "names": names,
+        "colors": colors,
         "points": None if None in points else points,
     }

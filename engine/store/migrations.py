@@ -112,6 +112,7 @@ _FORMAT_2 = """
 """
 # A game has a row in `seats` for each of its `sides`. `moves` come last, since SQLite reads a long
 # row only as far as it must. Earlier games were for two, and ranked unless a tournament's.
+# Their colours were not kept, so they get the two that everyone can tell apart.
 _FORMAT_3 = """
     DROP TRIGGER tally;
     DELETE FROM rankings;
@@ -142,6 +143,7 @@ _FORMAT_3 = """
         player INTEGER NOT NULL REFERENCES players,
         place INTEGER NOT NULL,
         points INTEGER,
+        color TEXT NOT NULL,
         PRIMARY KEY (game_id, seat)
     ) WITHOUT ROWID;
     INSERT INTO games SELECT
@@ -153,8 +155,8 @@ _FORMAT_3 = """
             THEN json_array_length(CAST(moves AS TEXT)) ELSE 0 END, moves
         FROM format_2_games;
     INSERT INTO seats
-        SELECT id, 1, player1, 1 + (winner IS 2), NULL FROM format_2_games UNION ALL
-        SELECT id, 2, player2, 1 + (winner IS 1), NULL FROM format_2_games ORDER BY 1, 2;
+        SELECT id, 1, player1, 1 + (winner IS 2), NULL, 'red' FROM format_2_games UNION ALL
+        SELECT id, 2, player2, 1 + (winner IS 1), NULL, 'blue' FROM format_2_games ORDER BY 1, 2;
     DROP TABLE format_2_games;
     CREATE INDEX games_by_table
         ON games (table_name, id, game, tournament, finished_at, ranked, sides);

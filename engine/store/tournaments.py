@@ -19,7 +19,7 @@ _COPIED = (
     *("result_text", "clock", "options", "plies", "moves"),
 )
 _SEATS = (
-    "SELECT kind, name, place, points FROM seats JOIN players ON players.id = player "
+    "SELECT kind, name, place, points, color FROM seats JOIN players ON players.id = player "
     "WHERE game_id = ? ORDER BY seat"
 )
 

@@ -158,7 +158,7 @@ def _save_game(connection: sqlite3.Connection, game: FinishedMatch) -> None:
     }
     points = map(_storable, match.points) if match.points else [None] * len(match.seats)
     seats = [
-        SeatResult(seat.kind, seat.recorded_name, place, score)
+        SeatResult(seat.kind, seat.recorded_name, place, score, seat.color)
         for seat, place, score in zip(match.seats, result.places, points, strict=True)
     ]
     add(connection, columns, seats)

@@ -49,6 +49,7 @@ def test_finished_games_are_written_while_the_engine_runs(stack):
         "moves": FOOLS_MATE,
         "winner": 1,
         "reason": "checkmate",
+        "colors": ["blue", "red"],
     }
     assert len(stack.run("export", "--game", "tictactoe").stdout.splitlines()) == 1
     elsewhere = stack.run("export", "--table", "attic")

@@ -107,6 +107,17 @@ def test_three_players_are_listed_replayed_and_exported_by_side(run, data):
     assert by_side == [["Bo", "Cy", "Ada"], [3, 1, 1], [1, 4, 4], None]
 
 
+def test_a_game_keeps_its_colours_through_every_command(run, data, tmp_path):
+    seats = [Seat("Kim", "cyan", named=True), Seat("Lee", "yellow", named=True)]
+    store(data, finished(*seats, 1, first=2), finished("Max", "Lee", 1))
+    run("players", "rename", "Kim", "Max", "--merge")
+    run("players", "forget", "Lee")
+    run("backup", tmp_path / "copy.sqlite3")
+    run("restore", tmp_path / "copy.sqlite3")
+    line = json.loads(run("export").splitlines()[-2])
+    assert (line["names"], line["colors"]) == (["Forgotten player", "Max"], ["yellow", "cyan"])
+
+
 def test_stats_gives_best_scores_after_the_rankings(run, data):
     before = json.loads(run("stats", "--json"))
     store(data, *(alone(name, 8, options={"size": 4}) for name in ("Cy", AWKWARD)))

@@ -22,16 +22,14 @@ export function bestScores({ best = [], result, players }, most) {
 
 /** @param {State} state */
 export function reviewLink(state) {
-  const { result, moves, match, players } = state;
+  const { result, moves, match } = state;
   // The next game of a match begins by itself, perhaps before anyone has asked.
   if (!result && !(match.number > 1 && moves.length === 0)) return null;
   const { owns } = rights();
   const seat = owns.length === 1 ? owns[0] : 0;
   const canReview = analystsFor(state).length > 0;
-  const colors = players.map(({ color }) => color).join("-");
   const href = addressOf("/history", {
     game: "latest",
-    colors,
     ...(canReview && { review: seat }),
   });
   const hasLost = result && moves.length > 0 && owns.length > 0 && result.winner !== seat;

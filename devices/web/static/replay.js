@@ -8,7 +8,7 @@ import { h } from "./dom.js";
 import { grid } from "./grid.js";
 import { tracksOf } from "./layout.js";
 import { request } from "./link.js";
-import { COLORS, colorOf, listOf, ordinal, update } from "./model.js";
+import { colorOf, listOf, ordinal, update } from "./model.js";
 import { problemOf, Query } from "./query.js";
 import { refusalInWords } from "./refusals.js";
 import { hasReview, mistakeAt, reviewPanel, startReview } from "./review.js";
@@ -19,9 +19,6 @@ const MOVES_LISTED = 300;
 const [TURN_MS, TICK_MS] = [700, 125];
 
 const query = new Query();
-// The store keeps no colours, so the link from the table brings them.
-const linked = (addressField("colors") ?? "").split("-").filter((each) => COLORS.includes(each));
-const colors = [...new Set([...linked, ...COLORS])];
 let playing = 0;
 /** @type {{ number: number | null, ply: number | null }} Null is the latest game, and its end. */
 const wanted = { number: Number(addressField("game")) || null, ply: null };
@@ -147,7 +144,7 @@ function seatOf({ summary: { first, names } }, side) {
 
 /** @param {ReplayStep} step */
 function subjectOf(step) {
-  const { game, options, names } = step.summary;
+  const { game, options, names, colors } = step.summary;
   const seats = names.map((_, side) => seatOf(step, side) - 1);
   const sides = seats.map((index) => ({ name: names[index], ink: `var(--${colors[index]})` }));
   return { game, options, moves: step.moves, written: step.move_list, sides };
@@ -182,7 +179,7 @@ function picture(step) {
   const { summary, board, pieces, ply } = step;
   const players = summary.names.map((name, index, { length }) => ({
     seat: index + 1,
-    color: colors[index],
+    color: summary.colors[index],
     name,
     side: step.sides.find((_, side) => seatOf(step, side) === index + 1),
     points: step.points?.[index],

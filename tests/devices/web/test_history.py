@@ -1,5 +1,7 @@
 """Finished games: the list, stepping through one, its review, and the ranking."""
 
+import re
+
 from playwright.sync_api import expect
 
 from glowboard.engine.store.ranking import MAX_QUICK_GAMES
@@ -19,7 +21,7 @@ NOTE_REMARKS = """
 def test_a_loser_is_shown_where_they_went_wrong(open_site, crowd):
     site = open_site("ai", lan=True)
     phone = crowd.open(site.url())
-    phone.sit(2, "Ada")
+    phone.sit(2, "Ada", "Cyan")
     site.client.do("new_match", games=1, moves=["b2", "a2", "a1", "c3", "c1", "b1"])
     site.client.play("a3")
     turn = site.client.do("sync")["turn"]
@@ -37,6 +39,7 @@ def test_a_loser_is_shown_where_they_went_wrong(open_site, crowd):
     site.client.play("a3")
     phone.page.reload()
     expect(mistake).to_be_visible()
+    expect(phone.page.locator(".sides > span").last).to_have_attribute("style", re.compile("cyan"))
     graph = phone.page.get_by_role("img", name="Chances")
     graph.click(position={"x": graph.bounding_box()["width"] * 6 / 7, "y": 20})
     expect(phone.page.get_by_text("6 of 7")).to_be_visible()

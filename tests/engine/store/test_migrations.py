@@ -45,6 +45,12 @@ def format_2(tmp_path):
     return shutil.copyfile(released, tmp_path / database.FILE_NAME)
 
 
+def test_games_that_kept_no_colours_are_red_and_blue(path):
+    with database.reading(path.parent) as connection:
+        games = history.games(connection, history.Selection())
+        assert {each.colors for each in games} == {("red", "blue")}
+
+
 def contents(path):
     with closing(sqlite3.connect(path)) as connection:
         version = connection.execute("PRAGMA user_version").fetchone()[0]

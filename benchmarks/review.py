@@ -54,8 +54,8 @@ def main() -> None:
     with chess.engine.SimpleEngine.popen_uci(program) as engine:
         for end in games:
             moves = tuple(move.uci() for move in end.move_stack)
-            allowance = tasks.Allowance(0, 0)
-            *_, review = tasks.review_game(spec, setup, allowance, moves, REVIEW_LIMITS, 1)
+            allowance = tasks.Allowance(0, REVIEW_LIMITS)
+            *_, review = tasks.review_game(spec, setup, allowance, moves, 1)
             own = [each for each in review.mistakes if each.side == (end.turn == chess.BLACK)]
             unmarked += not own
             hits += bool(own) and max(own, key=lambda each: each.drop).ply in three_worst(

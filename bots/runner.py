@@ -136,7 +136,7 @@ def load_level(spec: GameSpec, level: Level) -> Mistake | None:
 def ask_level(spec: GameSpec, moves: tuple[str, ...], seconds: float, level: Level) -> str:
     from glowboard.search import tasks  # which would cost every file's process memory
 
-    allowance = tasks.Allowance(time.monotonic() + min(seconds, LEVEL_SECONDS), 0)
+    allowance = tasks.Allowance(time.monotonic(), min(seconds, LEVEL_SECONDS))
     return tasks.choose(spec, tasks.Setup(), allowance, moves, level, random())
 
 

@@ -37,10 +37,10 @@ def find_move(game: AnyGame, position: Any, text: str) -> Any:
     meant = rules.read_move(position, text)
     if meant is not None and rules.move_text([meant]).keys() <= moves.keys():
         return moves[game.move_text(meant)]
-    cell = rules.cell_indices.get(text)
+    cell = rules.cell_indices.get(name := text.strip().lower())
     taken = cell is not None and board_of(game, position).cells[cell] is not None
     if taken and all(each in rules.cell_indices for each in moves):
-        raise Refusal("illegal_move", f"{board_of(game, position).label(text)} is taken")
+        raise Refusal("illegal_move", f"{board_of(game, position).label(name)} is taken")
     examples = ", ".join(list(moves)[:4])
     raise Refusal(
         "illegal_move", f"'{text}' is not a legal move here. Moves are written like {examples}"

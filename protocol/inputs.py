@@ -234,11 +234,21 @@ class History(Input, tag="history"):
 
 
 class Replay(Input, tag="replay"):
-    """Ask for a finished game's board after `ply` moves: by default the latest game, at its end."""
+    """Ask for a finished game's board after `ply` moves: by default the latest game, at its end.
+
+    With a `game`, it is one from elsewhere, whose `moves` are a list or a text as it was published.
+    """
 
     number: int | None = None
     ply: Annotated[int, Meta(ge=0)] | None = None
     export: bool = False
+    game: Word | None = None
+    options: Options | None = None
+    moves: tuple[Word, ...] | WrittenGame | None = None
+
+    def __post_init__(self) -> None:
+        if (self.game is None) != (self.moves is None) or (self.game and self.number):
+            raise ValueError("a replay takes a number, or else a game and its moves")
 
 
 class Ranking(Input, tag="ranking"):

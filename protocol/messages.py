@@ -7,7 +7,7 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 from msgspec import UNSET, Meta, Struct, UnsetType
 
-from glowboard.protocol.inputs import Name, RequestId, Word, WrittenGame
+from glowboard.protocol.inputs import Name, RequestId, Word
 from glowboard.protocol.state import (
     LEVELS,
     BestScore,
@@ -78,6 +78,7 @@ class ReplayStep(Struct, frozen=True):
 
     `sides` go by side, and `points` by seat.
     `export` is the game as text in `export_format`, if the game has one and it was asked for.
+    A game from elsewhere has the number 0 and its sides for names, and may be `unfinished`.
     """
 
     summary: GameSummary
@@ -261,7 +262,7 @@ Mirror = PixelMirror | TextMirror
 class GameToReview(Struct, frozen=True):
     game: Word
     options: Options
-    moves: Annotated[tuple[Word, ...], Meta(max_length=MAX_REVIEW_MOVES)] | WrittenGame
+    moves: Annotated[tuple[Word, ...], Meta(max_length=MAX_REVIEW_MOVES)]
 
 
 class Ask(Struct, frozen=True):
@@ -309,7 +310,7 @@ class Review(Struct, frozen=True):
     """Sent again as the work goes on, until `done` moves are all `total` of them.
 
     `proven` counts the moves whose verdict, mistake or not, is a proof. `chances` has each
-    position's worth to side 0, from -1 to 1, once it is judged. `moves` are as they were read.
+    position's worth to side 0, from -1 to 1, once it is judged.
     """
 
     done: int
@@ -317,7 +318,6 @@ class Review(Struct, frozen=True):
     proven: int
     mistakes: tuple[Mistake, ...]
     chances: tuple[float | None, ...] = ()
-    moves: tuple[str, ...] = ()
 
 
 class Analysis(Struct, frozen=True, omit_defaults=True):

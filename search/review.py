@@ -58,8 +58,7 @@ def review(search: Search, game: AnyGame, texts: Sequence[str], effort: Effort) 
         positions.append(game.play(positions[-1], moves[-1]))
     total, proven, slips = len(moves), 0, list[Mistake]()
     chances: list[float | None] = [None] * (total + 1)
-    played = tuple(map(game.move_text, moves))
-    yield Review(0, total, 0, (), tuple(chances), played)
+    yield Review(0, total, 0, (), tuple(chances))
     if not moves:
         return
     outcome = game.outcome(positions[-1])
@@ -79,7 +78,7 @@ def review(search: Search, game: AnyGame, texts: Sequence[str], effort: Effort) 
             slips.insert(0, Mistake(ply, side, lost, exact, *_shown(game, position, better), drop))
         proven, after, chances[ply] = proven + exact, before, round(before.value, 3)
         loser = 1 - outcome.winner if ply == 0 and outcome and outcome.winner is not None else None
-        yield Review(total - ply, total, proven, _marked(slips, loser), tuple(chances), played)
+        yield Review(total - ply, total, proven, _marked(slips, loser), tuple(chances))
 
 
 class _Reviewer:

@@ -15,11 +15,9 @@ from glowboard.games.game import AnyGame
 from glowboard.games.notation import replay
 from glowboard.host.child import beat
 from glowboard.host.loader import GameSpec
-from glowboard.host.referee import line_of, read_game
-from glowboard.protocol.errors import Refusal
+from glowboard.host.referee import line_of
 from glowboard.protocol.messages import (
     MAX_MESSAGE_BYTES,
-    MAX_REVIEW_MOVES,
     MAX_TREE_NODES,
     Review,
     TreeNode,
@@ -34,6 +32,7 @@ from glowboard.search.solvers import Solvers
 from glowboard.search.tree import as_message, game_tree
 
 REPORT_SECONDS = 0.25
+MIN_TIME_SHARE = 0.25  # what a search still gets after a slow start of its host
 # How long a search may go on past its deadline, as while a chess engine loads.
 MAX_OVERTIME_SECONDS = 90.0
 # Brokers refuse a larger message, and the rest is for the answer's other fields.
@@ -49,13 +48,14 @@ class Setup(NamedTuple):
 
 
 class Allowance(NamedTuple):
-    """`deadline` is on the monotonic clock. However long loading takes, it gets `min_seconds`."""
+    """`seconds` from `begun`, on the monotonic clock. However slow loading is, some are left."""
 
-    deadline: float
-    min_seconds: float
+    begun: float
+    seconds: float
 
     def budget(self) -> Budget:
-        return budget_until(max(self.deadline, time.monotonic() + self.min_seconds))
+        at_least = time.monotonic() + MIN_TIME_SHARE * self.seconds
+        return budget_until(max(self.begun + self.seconds, at_least))
 
 
 class _Clock:
@@ -143,22 +143,16 @@ def tree(
 
 
 def review_game(
-    spec: GameSpec,
-    setup: Setup,
-    _allowance: Allowance,
-    moves: tuple[str, ...],
-    seconds: float,
-    seconds_each: float,
+    spec: GameSpec, setup: Setup, allowance: Allowance, moves: tuple[str, ...], seconds_each: float
 ) -> Iterator[Review]:
-    """With solvers of its own, since what others have learnt would change its answers."""
-    line = read_game(spec, "review", moves)
+    """So that its answers never vary, it counts its seconds in positions, with fresh solvers."""
+    line = line_of(spec, "review", moves)
     line.picture(1)  # checks the game's answers, which a search does not
-    if len(line.moves) > MAX_REVIEW_MOVES:
-        raise Refusal("bad_input", f"a review takes at most {MAX_REVIEW_MOVES:,} moves")
-    game, send_at = game_of(line.spec), 0.0
+    game, send_at = game_of(spec), 0.0
     close_solvers()
     with Solvers(setup.games, setup.settings_folder) as solvers:
-        effort = Effort(seconds, seconds_each, solvers.speed(game), budget_until(inf).cancelled)
+        cancelled = budget_until(inf).cancelled
+        effort = Effort(allowance.seconds, seconds_each, solvers.speed(game), cancelled)
         for so_far in review(searcher(setup.algorithm, solvers), game, line.moves, effort):
             if so_far.done == so_far.total or time.monotonic() >= send_at:
                 send_at = time.monotonic() + REPORT_SECONDS

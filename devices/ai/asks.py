@@ -56,11 +56,10 @@ class Asks:
         self._open[lane] += 1
         blank, seconds = Analysis(ask.id, state.turn, None), self._seconds
         if review := ask.review:
-            moves = (review.moves,) if isinstance(review.moves, str) else review.moves
-            if isinstance(review.moves, tuple) and moves:
+            if moves := review.moves:
                 self._on_answer(table, blank, Review(0, len(moves), 0, ()))
-            spec, whole = self._survey.spec(game, review.options), REVIEW_LIMITS * seconds
-            work = Work(tasks.review_game, spec, (moves, whole, seconds), lane, whole)
+            spec = self._survey.spec(game, review.options)
+            work = Work(tasks.review_game, spec, (moves, seconds), lane, REVIEW_LIMITS * seconds)
         else:
             spec = self._survey.spec(game, state.options)
             work = Work(

@@ -26,7 +26,6 @@ LATE_SECONDS = 0.5  # past its time, a task stops counting against its lane
 HANG_SECONDS = 4.0  # how much longer than its time a plug-in may go with no sign of life
 SUSPECT_SECONDS = 600.0
 MIN_SECONDS = 0.005
-MIN_TIME_SHARE = 0.25  # what a search still gets after a slow start of its host
 
 
 @dataclass(eq=False)
@@ -144,7 +143,7 @@ class Lanes:
             work.seconds = seconds = max(MIN_SECONDS, min(work.seconds, fair_share))
             del waiting[work]
             limit = inf if work.spec.source.is_trusted else seconds + HANG_SECONDS
-            allowance = tasks.Allowance(now + seconds, MIN_TIME_SHARE * seconds)
+            allowance = tasks.Allowance(now, seconds)
             try:
                 host.ask(limit, work.task, work.spec, self._setup, allowance, *work.arguments)
                 self._running[host] = work

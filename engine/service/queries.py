@@ -20,8 +20,8 @@ from msgspec.structs import replace
 from glowboard.engine.service.admission import Request
 from glowboard.engine.service.batch import refused
 from glowboard.engine.store import best_scores, database, history, ranking
-from glowboard.engine.store.history import Selection, StoredGame
-from glowboard.engine.store.replay import replay_step
+from glowboard.engine.store.history import Selection
+from glowboard.engine.store.replay import replay_step, written_step
 from glowboard.engine.table.table import Failure
 from glowboard.games.check.faults import GameFault
 from glowboard.host.faults import Fault
@@ -31,6 +31,7 @@ from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.inputs import History, Ranking, Replay
 from glowboard.protocol.messages import MAX_MESSAGE_BYTES, ReplayStep, Reply, encode
 from glowboard.protocol.rate_limit import TokenBucket
+from glowboard.protocol.state import Color, Options
 
 log = logging.getLogger(__name__)
 
@@ -86,8 +87,8 @@ class Queries:
         self._being_rated: set[Selection] = set()
         self._hangs: dict[str, Failure] = {}
 
-    def ask(self, request: Request, seq: int, now: float) -> None:
-        """Returns at once. Raises `Refusal` past a limit."""
+    def ask(self, request: Request, seq: int, now: float, colors: tuple[Color, ...]) -> None:
+        """Returns at once. Raises `Refusal` past a limit. `colors` are the table's, by seat."""
         sender = request.sender
         with self._lock:
             is_busy = self._waiting[sender] >= MAX_WAITING_A_SENDER
@@ -99,16 +100,16 @@ class Queries:
                 raise Refusal("rate_limited", "too many questions at once: slow down")
             self._waiting[sender] += 1
         lane = self._replays if isinstance(request.content, Replay) else self._reads
-        lane.add(partial(self._answer, request, seq))
+        lane.add(partial(self._answer, request, seq, colors))
 
     def close(self) -> None:
         for lane in (self._replays, self._ratings):
             lane.host.close()
 
-    def _answer(self, request: Request, seq: int) -> None:
+    def _answer(self, request: Request, seq: int, colors: tuple[Color, ...]) -> None:
         envelope = request.envelope
         try:
-            found = self._look_up(request.table, request.content)
+            found = self._look_up(request.table, request.content, colors)
             payload = encode(Reply(envelope.id, True, seq, guest=envelope.guest, **found))
             if len(payload) > MAX_MESSAGE_BYTES:
                 raise Refusal("too_large", "the answer is too large to send")
@@ -124,7 +125,10 @@ class Queries:
             self._waiting -= Counter([request.sender])
         self._send(request, payload)
 
-    def _look_up(self, table: str, query: object) -> dict[str, Any]:
+    def _look_up(self, table: str, query: object, colors: tuple[Color, ...]) -> dict[str, Any]:
+        if isinstance(query, Replay) and query.game is not None:
+            written = query.moves, query.ply, table, colors
+            return {"replay": self._replay(query.game, query.options or {}, written_step, *written)}
         with database.reading(self._folder) as connection:
             if isinstance(query, History):
                 selection = Selection(table, query.game, tournament=query.tournament)
@@ -143,22 +147,23 @@ class Queries:
             stored = history.game(connection, Selection(table), query.number)
         if stored is None:
             raise Refusal("bad_input", "this table has no such finished game")
-        return {"replay": self._replay(stored, query)}
+        asked = stored, query.ply, query.export
+        return {"replay": self._replay(stored.game, stored.options, replay_step, *asked)}
 
-    def _replay(self, stored: StoredGame, query: Replay) -> ReplayStep:
-        game = stored.game
+    def _replay(
+        self, game: str, options: Options, step: Callable[..., ReplayStep], *arguments: object
+    ) -> ReplayStep:
         if game not in self._games:
             raise Refusal("unknown_game", f"the game '{game}' is not available")
         if (hang := self._hangs.get(game)) and time.monotonic() < hang.at + HUNG_GAME_SECONDS:
             raise Refusal("game_error", hang.text)
-        spec = self._library.spec(game, stored.options)
+        spec = self._library.spec(game, options)
         seconds = inf if spec.source.is_trusted else self._library.seconds
         try:
-            host = self._replays.host
-            return host.call(seconds, replay_step, spec, stored, query.ply, query.export)
+            return self._replays.host.call(seconds, step, spec, *arguments)
         except Fault as fault:
             failure = GameFault(game, fault.located(self._games[game].file))
-            log.error("game %d cannot be replayed: %s", stored.number, failure)
+            log.error("a game cannot be replayed: %s", failure)
             self._hangs[game] = Failure(failure.message, time.monotonic())
             raise failure from None
 

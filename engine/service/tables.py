@@ -297,7 +297,7 @@ class Tables:
                     self._reply(request, Reply(question.id, True, seq, guest=guest, moves=moves))
                 ]
             if not isinstance(question, Stats):
-                self._queries.ask(request, seq, now)
+                self._queries.ask(request, seq, now, self._configs[name].colors)
                 return []
             rows = tuple(self._store.stats(name))
             reply = Reply(question.id, True, seq, guest=guest, stats=rows)

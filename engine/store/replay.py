@@ -1,11 +1,14 @@
-"""A finished game's board after any of its moves. This runs the game's own code."""
+"""A stored or written game's board after any of its moves. This runs the game's own code."""
 
 from msgspec.structs import replace
 
 from glowboard.engine.store.history import StoredGame
 from glowboard.host.loader import GameSpec
-from glowboard.host.referee import line_of
+from glowboard.host.referee import line_of, read_game
 from glowboard.protocol.messages import ReplayStep
+from glowboard.protocol.state import Color, Result
+
+_WHOLE = "the whole replay"
 
 
 def replay_step(
@@ -15,7 +18,7 @@ def replay_step(
 
     Raises `Refusal` if the game is broken, or no longer allows these moves.
     """
-    whole = line_of(spec, "the whole replay", stored.moves)
+    whole = line_of(spec, _WHOLE, stored.moves)
     ply = len(stored.moves) if ply is None else min(ply, len(stored.moves))
     position = line_of(spec, "a replay's step", stored.moves[:ply]).picture(stored.first)
     summary, result = stored.summary(position.variant.title), stored.result
@@ -40,3 +43,35 @@ def replay_step(
         export_format=export_format,
         export=whole.rules.export(stored.by_side()) if export and export_format else None,
     )
+
+
+def written_step(
+    spec: GameSpec,
+    moves: tuple[str, ...] | str,
+    ply: int | None,
+    table: str,
+    colors: tuple[Color, ...],
+) -> ReplayStep:
+    """A game from elsewhere, as if its sides had played it at this table."""
+    if isinstance(moves, str):
+        line = read_game(spec, _WHOLE, (moves,))
+    else:
+        line = line_of(spec, _WHOLE, moves)
+    end = line.picture(1)
+    stored = StoredGame(
+        number=0,
+        table=table,
+        finished_at="",
+        game=spec.id,
+        options=end.variant.options,
+        moves=tuple(line.moves),
+        clock=None,
+        tournament=None,
+        first=1,
+        result=end.result or Result(None, "unfinished"),
+        names=end.sides,
+        colors=colors[: len(end.sides)],
+        ranked=False,
+        points=end.points,
+    )
+    return replace(replay_step(line.spec, stored, ply), export_format=None)

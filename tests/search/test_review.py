@@ -6,6 +6,7 @@ import pytest
 from glowboard.games import GameOptions
 from glowboard.games.notation import find_move, replay
 from glowboard.host.library import Library
+from glowboard.host.referee import read_game
 from glowboard.protocol.errors import Refusal
 from glowboard.search import tasks
 from glowboard.search.review import Effort, review
@@ -56,11 +57,15 @@ def test_a_game_that_slipped_away_shows_its_worst_moves_and_the_same_each_time()
         "17.a4 Qh6#"
     )
     spec, setup = Library().spec("chess", {}), tasks.Setup(games={"chess": {"uci": False}})
-    first, second = ([*tasks.review_game(spec, setup, None, (written,), 1, 1)][-1] for _ in "12")
-    assert first == second and len(first.moves) == 34
+    moves = tuple(read_game(spec, "test", (written,)).moves)
+    first, second, hasty = (
+        [*tasks.review_game(spec, setup, tasks.Allowance(0, seconds), moves, 1)][-1]
+        for seconds in (1, 1, 0.05)
+    )
+    assert first == second != hasty and first.total == 34
     assert first.chances[-1] == -1 and None not in first.chances
     losers = [each for each in first.mistakes if each.side == 0]
-    assert losers and all(each.better != first.moves[each.ply] for each in losers)
+    assert losers and all(each.better != moves[each.ply] for each in losers)
 
 
 def test_no_moves_and_an_illegal_one():

@@ -23,7 +23,7 @@ export function browserKey() {
 }
 
 /** Storage throws where it is blocked or full. */
-function attempt(action) {
+export function attempt(action) {
   try {
     return action();
   } catch {

@@ -35,8 +35,6 @@ export function isLive() {
   return model.connection === "open" && !model.trouble;
 }
 
-export const COLORS = ["red", "blue", "green", "yellow", "magenta", "cyan"];
-
 export function listOf(names) {
   return new Intl.ListFormat("en-GB").format(names);
 }

@@ -1,47 +1,53 @@
 // A game from elsewhere, pasted to be reviewed or played on from.
 
+/** @import { Reply } from "glowboard/messages" */
+
 import { addressOf } from "./address.js";
 import { analystsFor } from "./catalog.js";
 import { h } from "./dom.js";
+import { request } from "./link.js";
 import { movesField, openMatchSheet, presetSelect } from "./match.js";
-import { COLORS, update } from "./model.js";
+import { attempt } from "./memory.js";
+import { update } from "./model.js";
 import { recordTabs } from "./ranking.js";
-import { forgetReview, reviewPanel, startReview } from "./review.js";
+import { refusalInWords } from "./refusals.js";
 import { can } from "./rights.js";
 import { model } from "./typed.js";
-import { field } from "./widgets.js";
+import { field, sentence } from "./widgets.js";
 
-/** @type {{ game: string, options: import("./typed.js").Options, moves: string, typed: Set<string> }} */
-const draft = { game: "", options: {}, moves: "", typed: new Set() };
-const SIDES = ["First side", "Second side"].map((name, side) => ({
-  name,
-  ink: `var(--${COLORS[side]})`,
-}));
-let ply = 0;
-let reviewed = "";
+/** @typedef {{ game: string, options: import("./typed.js").Options }} Variant */
+
+const KEPT = "glowboard.pasted";
+
+/** @type {Variant & { moves: string, typed: Set<string> }} */
+const draft = { game: "", options: {}, moves: "", ...kept()?.draft, typed: new Set() };
+/** Why the table could not read a draft. It shows until that is changed. */
+let problem = { about: "", words: "" };
 
 export const pastePage = { title: "Paste a game", draw };
+
+/**
+ * The game that was last pasted in this tab, as the table read it.
+ * @returns {(Variant & { moves: string[] }) | null}
+ */
+export function pastedGame() {
+  return kept()?.read ?? null;
+}
+
+function kept() {
+  return attempt(() => JSON.parse(sessionStorage.getItem(KEPT) ?? "null"));
+}
 
 function draw() {
   const { state } = model;
   if (!draft.game) Object.assign(draft, { game: state.game, options: { ...state.options } });
   const { game, options, moves } = draft;
-  const subject = { game, options, moves, sides: SIDES };
-  const pasted = JSON.stringify(subject);
-  if (pasted !== reviewed) forgetReview();
-  const show = (/** @type {number} */ wanted) => {
-    ply = wanted;
-    update();
-  };
-  const review = () => {
-    reviewed = pasted;
-    startReview(subject, null, show);
-    update();
-  };
   const playOn = () => {
     openMatchSheet({ game, options: { ...options }, moves, games: 1, onStart: goToPlay });
   };
   const isEmpty = !moves.trim();
+  const label = analystsFor(draft).length > 0 ? "Review" : "Step through";
+  const isRefused = problem.about === JSON.stringify(draft);
   return h(
     "main.record",
     {},
@@ -52,16 +58,36 @@ function draw() {
       h("h1", {}, "Paste a game"),
       field("Game", presetSelect(draft)),
       movesField(draft),
+      isRefused && h("p.problem", { role: "alert" }, sentence(problem.words)),
       h(
         "div.paging",
         {},
-        analystsFor(draft).length > 0 &&
-          h("button.primary", { disabled: isEmpty, onclick: review }, "Review"),
+        h("button.primary", { disabled: isEmpty, onclick: review }, label),
         h("button", { disabled: isEmpty || !can("new_match"), onclick: playOn }, "Play on"),
       ),
-      reviewPanel(subject, ply, show),
     ),
   );
+}
+
+/** It is read here, so that a mistake shows beside the text. Then it opens as a stored game does. */
+async function review() {
+  const { game, options, moves } = draft;
+  const about = JSON.stringify(draft);
+  const input = { type: "replay", game, options, moves };
+  const reply = /** @type {Reply} */ (await request({ input }));
+  const refuse = (/** @type {string} */ words) => {
+    problem = { about, words };
+    update();
+  };
+  if (!reply.replay) return refuse(refusalInWords(reply, game));
+  const read = { game, options: reply.replay.summary.options, moves: reply.replay.moves };
+  if (read.moves.length === 0) return refuse("There are no moves in that");
+  const both = JSON.stringify({ draft: { game, options, moves }, read });
+  if (attempt(() => sessionStorage.setItem(KEPT, both)) === null) {
+    return refuse("This browser’s storage is blocked, so it cannot open the game");
+  }
+  const canReview = analystsFor(read).length > 0;
+  location.assign(addressOf("/history", { game: "pasted", ...(canReview && { review: 0 }) }));
 }
 
 function goToPlay() {

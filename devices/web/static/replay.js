@@ -1,4 +1,4 @@
-// One finished game, stepped through on a board. Nothing here touches the table.
+// One finished or pasted game, stepped through on a board. Nothing here touches the table.
 
 /** @import { GameSummary, Reply, ReplayStep } from "glowboard/messages" */
 
@@ -9,6 +9,7 @@ import { grid } from "./grid.js";
 import { tracksOf } from "./layout.js";
 import { request } from "./link.js";
 import { colorOf, listOf, ordinal, update } from "./model.js";
+import { pastedGame } from "./paste.js";
 import { problemOf, Query } from "./query.js";
 import { refusalInWords } from "./refusals.js";
 import { hasReview, mistakeAt, reviewPanel, startReview } from "./review.js";
@@ -19,6 +20,7 @@ const MOVES_LISTED = 300;
 const [TURN_MS, TICK_MS] = [700, 125];
 
 const query = new Query();
+const pasted = addressField("game") === "pasted" ? pastedGame() : undefined;
 let playing = 0;
 /** @type {{ number: number | null, ply: number | null }} Null is the latest game, and its end. */
 const wanted = { number: Number(addressField("game")) || null, ply: null };
@@ -47,6 +49,7 @@ export function replayPage() {
 
 /** @param {GameSummary} summary */
 export function outcomeInWords({ names, result }) {
+  if (result.reason === "unfinished") return names.join(" v ");
   const outcome = verdict(names, result);
   return result.text ? `${outcome} · ${result.text}` : outcome;
 }
@@ -83,13 +86,12 @@ function goTo(ply) {
   const summary = query.reply?.replay?.summary;
   if (!summary) return;
   wanted.ply = Math.max(0, Math.min(ply, summary.plies));
-  // Another game may end meanwhile, and this one would no longer be the latest.
-  wanted.number = summary.number;
   update();
 }
 
 function draw() {
-  query.follow({ type: "replay", ...wanted });
+  if (pasted === null) return h("main.record", {}, h("p", {}, "This tab has no pasted game."));
+  query.follow({ type: "replay", ...wanted, ...pasted });
   const step = query.reply?.replay;
   if (!step) return h("main.record", {}, problemOf(query) ?? h("p.quiet", {}, "Loading…"));
   // A reload must show this game, and not whichever is the latest by then.
@@ -106,7 +108,8 @@ function draw() {
   reviewFor = null;
   const { summary, board } = step;
   const shown = picture(step);
-  const facts = [remarksOn(shown), summary.title, whenFinished(summary), rankedInWords(summary)];
+  const origin = pasted ? ["pasted"] : [whenFinished(summary), rankedInWords(summary)];
+  const facts = [remarksOn(shown), summary.title, ...origin];
   const format = step.export_format;
   return h(
     "main.replay",
@@ -185,6 +188,7 @@ function picture(step) {
     points: step.points?.[index],
     place: length > 2 ? summary.result.places?.[index] : undefined,
   }));
+  const isOver = ply === summary.plies && summary.result.reason !== "unfinished";
   const better = mistakeAt(ply)?.cells.map((cell) => ({ cell, kind: "hint" })) ?? [];
   return {
     title: summary.title,
@@ -193,7 +197,7 @@ function picture(step) {
     players,
     highlights: [...step.highlights, ...better],
     game_status: step.game_status,
-    result: ply === summary.plies ? { line: [], ...summary.result, text: null } : null,
+    result: isOver ? { line: [], ...summary.result, text: null } : null,
     real_time: isRealTime(summary),
     hint: null,
     choices: [],
@@ -209,7 +213,7 @@ function side(player) {
     h("span.lamp"),
     player.place && ordinal(player.place),
     h("bdi", {}, player.name),
-    h("span.quiet", {}, player.side),
+    player.side !== player.name && h("span.quiet", {}, player.side),
     h("b", {}, player.points),
   );
 }

@@ -15,14 +15,15 @@ import { sentence } from "./widgets.js";
  * @typedef {object} Subject A game to review.
  * @property {string} game
  * @property {import("./typed.js").Options} options
- * @property {string[] | string} moves
+ * @property {string[]} moves
  * @property {import("./graph.js").Side[]} sides
- * @property {string[]} [written] The moves as a list shows them.
+ * @property {string[]} written The moves as a list shows them.
  */
 
 // A review may wait its turn behind others. After a refusal, only a second AI could still answer.
 const PATIENCE_MS = 90_000;
 const AFTER_REFUSAL_MS = 3000;
+const MOST_MOVES = 1000;
 
 /** @type {Review | null} */
 let review = null;
@@ -41,7 +42,7 @@ export function mistakeAt(ply) {
   return review?.mistakes.find((mistake) => mistake.ply === ply);
 }
 
-export function forgetReview() {
+function forgetReview() {
   stop();
   clearTimeout(patience);
   [review, problem, isWaiting] = [null, null, false];
@@ -63,6 +64,7 @@ export function startReview({ game, options, moves }, side, show) {
   isWaiting = true;
   asked = analystsFor({ game, options }, 2);
   if (asked.length === 0) return giveUp(refusalInWords({ error: "no_computer" }));
+  if (moves.length > MOST_MOVES) return giveUp(`A review takes at most ${MOST_MOVES} moves`);
   const hear = (/** @type {Analysis & { ok?: boolean }} */ answer) => {
     if (answer.ok === false) return giveUp(refusalInWords(answer));
     problem = answer.error ?? null;
@@ -130,7 +132,7 @@ function summary({ done, total, proven, mistakes }) {
  * @param {(ply: number) => void} show
  */
 function entry({ ply, side, lost, exact, better_words: better }, subject, isShown, show) {
-  const move = subject.written?.[ply] ?? `move ${ply + 1}, ${review?.moves?.[ply]}`;
+  const move = subject.written[ply];
   const harm =
     lost === "chances"
       ? "Lowered the chances"

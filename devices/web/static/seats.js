@@ -5,10 +5,11 @@ import { h } from "./dom.js";
 import { send } from "./link.js";
 import { badge } from "./marks.js";
 import { recall, remember } from "./memory.js";
-import { capital, COLORS, colorOf, model, ordinal } from "./model.js";
+import { capital, colorOf, model, ordinal } from "./model.js";
 import { ownsSeat, rights } from "./rights.js";
 import { choice, edit, field, openSheet, sheet } from "./widgets.js";
 
+const SWATCHES = ["red", "blue", "green", "yellow", "magenta", "cyan"];
 const MAX_NAME_LENGTH = 24;
 // These notices are part of the game. Any other is trouble, and goes in the banner.
 const REMARKS = ["declined", "out", "refused"];
@@ -149,7 +150,7 @@ function seatSheet(player, draft) {
     { value: true, label: "Someone else here" },
     { value: false, label: "Me: change seats" },
   ];
-  const swatches = COLORS.map((color) => {
+  const swatches = SWATCHES.map((color) => {
     const holder = model.state.players.find((each) => each.color === color && each.seat !== seat);
     const label = holder && !holder.open ? `${capital(color)} · ${holder.name}` : capital(color);
     return { value: color, label, vars: { ink: `var(--${color})` } };

@@ -70,7 +70,7 @@ def test_the_tree_of_a_full_large_board_is_cut_to_fit_a_message():
     cells = [
         spec.create().cell_name(row * 19 + column) for row, column in permutations(range(19), 2)
     ]
-    tree = tasks.tree(spec, tasks.Setup(), tasks.Allowance(0, 0.01), tuple(cells[:340]), 2, 1)
+    tree = tasks.tree(spec, tasks.Setup(), tasks.Allowance(0, 0.04), tuple(cells[:340]), 2, 1)
     assert tree.children and len(encode(tree)) < MAX_MESSAGE_BYTES
     tasks.close_solvers()
 

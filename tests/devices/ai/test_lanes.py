@@ -21,7 +21,8 @@ class FakeHost:
 
     def ask(self, limit, _task, spec, _setup, allowance):
         self.is_busy, self._is_stuck = True, spec.id == "stuck"
-        self._ends_at = self._rig.now + limit if self._is_stuck else allowance.deadline
+        deadline = allowance.begun + allowance.seconds
+        self._ends_at = self._rig.now + limit if self._is_stuck else deadline
 
     def poll(self):
         if not self.is_busy or self._rig.now < self._ends_at:

@@ -62,6 +62,25 @@ def test_released_games_are_listed_replayed_and_ranked(stack):
     assert "table over is not" not in engine.output
 
 
+def test_a_game_from_elsewhere_is_replayed_in_the_tables_colours(stack):
+    stack.settings('[tables.main]\ncolors = ["cyan"]')
+    stack.start_engine()
+    client, fen = stack.client(), "4k3/8/8/8/8/8/p7/4K3 b - - 0 40"
+    pgn = f'[FEN "{fen}"]\n\n40... a1=Q+ 41. Ke2 *'
+    step = client.send("replay", game="chess", moves=pgn, ply=1)["replay"]
+    summary = step["summary"]
+    assert (summary["names"], summary["colors"]) == (["White", "Black"], ["cyan", "red"])
+    assert (summary["options"], summary["result"]["reason"]) == ({"fen": fen}, "unfinished")
+    listed = {"game": "chess", "options": summary["options"], "moves": step["moves"]}
+    assert client.send("replay", **listed, ply=1)["replay"] == step
+    won = client.send("replay", game="connect4", moves="4455667")
+    assert won["replay"]["summary"]["result"]["winner"] == 1
+    validate(won, schema_of("reply"))
+    assert "move 3: " in client.send("replay", game="chess", moves="1. e4 e5 2. Ke3")["message"]
+    assert client.send("replay", game="go", moves="")["error"] == "unknown_game"
+    assert "a game and its moves" in client.send("replay", moves="e4")["message"]
+
+
 def test_history_is_searched_and_the_ranking_has_best_scores(stack):
     store_games(stack.data, [("Adam", "Bo", 1), ("Ada", "Madalena", 1), ("Bo", "Cy", 1)])
     store_games(stack.data, [("Ada", "Cy", 1)], tournament="cup")

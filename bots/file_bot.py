@@ -7,7 +7,6 @@ from contextlib import closing
 
 from glowboard.bots.player import Player, Setup
 from glowboard.devices import Session
-from glowboard.devices.common.move_log import MoveLog
 from glowboard.host.file_stamp import stamp_of
 from glowboard.host.process import wait, watch_list
 from glowboard.protocol.broker import ANSWER_SECONDS
@@ -15,7 +14,6 @@ from glowboard.protocol.connection import Message
 from glowboard.protocol.errors import UserError
 from glowboard.protocol.inputs import Resign
 from glowboard.protocol.messages import Reply, decode
-from glowboard.protocol.state import State
 
 log = logging.getLogger(__name__)
 
@@ -31,7 +29,6 @@ class FileBot:
         assert setup.file
         self._path, self._name, self._session = setup.file, setup.name, session
         self._games, self._handles = tuple(setup.games), handles
-        self._log = MoveLog()
         self._heard_moves: deque[tuple[str, ...]] = deque()
         self._first_turn: int | None = None
         self._saved = stamp_of(setup.file)
@@ -75,8 +72,10 @@ class FileBot:
         if view.state is None or self._first_turn in (None, view.state.turn):
             self._reload_if_saved()
         player = self._player
+        while self._heard_moves:
+            player.turns.hear(self._heard_moves.popleft())
         if view.state:
-            self._follow(view.state, now)
+            player.turns.follow(view.state, now)
         player.step(now)
         if self._is_reloading and player.is_ready:
             self._is_reloading, fault = False, player.load_fault
@@ -86,17 +85,6 @@ class FileBot:
                 self._say(f"{answer.reason}, so it resigns")
             self._first_turn = self._first_turn or answer.turn
             self._session.send(answer)
-
-    def _follow(self, state: State, now: float) -> None:
-        while self._heard_moves:
-            self._log.hear(self._heard_moves.popleft())
-        is_playing = state.to_move and any(
-            each.device == self._session.id for each in state.players
-        )
-        if whole := self._log.whole(state) if is_playing else state:
-            self._player.turns.follow(whole, now)
-        elif request := self._log.request(now):
-            self._session.send(request)
 
     def _reload_if_saved(self) -> None:
         # Some editors remove the file for a moment as they save it.

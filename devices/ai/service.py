@@ -19,7 +19,6 @@ from glowboard.devices.ai.lanes import Lane, Lanes, Work
 from glowboard.devices.ai.offer import Offer
 from glowboard.devices.ai.settings import AiSettings
 from glowboard.devices.ai.timing import QUICK_SECONDS, timing_for
-from glowboard.devices.common.move_log import MoveLog
 from glowboard.devices.common.turns import Turn, TurnTaker
 from glowboard.host.disabled import DisabledGames
 from glowboard.host.process import watch_list
@@ -63,7 +62,6 @@ class Service:
         self._lanes = lanes
         self._asks = Asks(session, lanes, survey, settings.think_seconds)
         self._takers: dict[str, list[TurnTaker]] = {table: [] for table in session.tables}
-        self._logs: defaultdict[str, MoveLog] = defaultdict(MoveLog)
         self._due: list[tuple[float, str]] = []
         self._rngs: defaultdict[str, Random] = defaultdict(lambda: Random(settings.seed))
         self._offer = Offer(session.tables, time.monotonic())
@@ -116,7 +114,8 @@ class Service:
         while self._replies:
             table, message = self._replies.popleft()
             if (reply := decode(message.payload, Reply)) and reply.moves is not None:
-                self._logs[table].hear(reply.moves)
+                for taker in self._takers[table]:
+                    taker.hear(reply.moves)
                 self._changes.append((table, now))
         while self._changes:
             self._follow(*self._changes.popleft())
@@ -142,12 +141,6 @@ class Service:
             return
         self._offer.hear_state(table)
         seats = sum(player.device == self._session.id for player in state.players)
-        if seats and state.real_time and state.to_move:
-            if (whole := self._logs[table].whole(state)) is None:
-                if request := self._logs[table].request(heard_at):
-                    self._session.send(request, table)
-                return
-            state = whole
         if state.game in self._games or self._survey.is_finished:
             takers = self._takers[table]
             for nth in range(len(takers), seats if state.real_time else 1):

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from glowboard.protocol.inputs import Move, Resign, Suggest
+from glowboard.devices.common.move_log import MoveLog
+from glowboard.protocol.inputs import Move, Moves, Resign, Suggest
 from glowboard.protocol.state import Options, SeatNumber, State, turn_order
 
 RESEND_SECONDS = 0.5
@@ -58,16 +59,21 @@ Chooser = Callable[[Turn, State, float], Callable[[], object]]
 class TurnTaker:
     """`sender` is the device, or `device/guest`, that holds the seat.
 
-    In real time all seats move at once, so a taker has only the `nth` of the sender's.
+    In real time all seats move at once, so a taker has only the `nth` of the sender's. A state
+    then lacks the early moves. If it has missed some it asks for them, and must `hear` the reply.
     """
 
     def __init__(self, sender: str, choose: Chooser, nth: int = 0) -> None:
         self._sender, self._choose, self._nth = sender, choose, nth
         self._turn: Turn | None = None
         self._stop: Callable[[], object] = lambda: None
+        self._log = MoveLog()
+        self._request: Moves | None = None
 
     @property
     def due_at(self) -> float:
+        if self._request:
+            return -inf
         if self._turn is None:
             return inf
         return self._turn.send_at if self._turn.answer else self._turn.fallback_at
@@ -75,19 +81,30 @@ class TurnTaker:
     def follow(self, state: State, now: float, gives_hints: bool = False) -> None:
         """Drop the turn if its question has changed, and begin the new one."""
         question = question_for(state, self._sender, gives_hints, self._nth)
+        if question and state.real_time:
+            if (whole := self._log.whole(state)) is None:
+                self._request = self._request or self._log.request(now)
+                return
+            state, question = whole, question._replace(moves=whole.moves)
         if self._turn and self._turn.question != question:
             self.end_turn()
         if question and self._turn is None:
             self._turn = Turn(question, now)
             self._stop = self._choose(self._turn, state, now)
 
+    def hear(self, moves: tuple[str, ...]) -> None:
+        self._log.hear(moves)
+
     def end_turn(self) -> None:
         turn, self._turn = self._turn, None
         if turn:
             self._stop()
 
-    def due(self, now: float) -> Answer | None:
+    def due(self, now: float) -> Answer | Moves | None:
         """What to send now. It may be lost, so it comes again until the turn is over."""
+        request, self._request = self._request, None
+        if request:
+            return request
         turn = self._turn
         if turn is None or now < self.due_at:
             return None

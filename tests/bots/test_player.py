@@ -4,7 +4,7 @@ import pytest
 
 from glowboard.bots.player import pause_before_move, seconds_for_move
 from glowboard.devices.common.turns import RESEND_SECONDS, TurnTaker
-from glowboard.protocol.inputs import Move
+from glowboard.protocol.inputs import Move, Moves
 
 BOT, OTHER = ({"kind": "computer", "device": device} for device in ("ant", "bee"))
 
@@ -43,6 +43,28 @@ def test_a_move_waits_for_the_pace_and_for_play_and_is_repeated_until_the_turn_e
     assert taker.due(7) == move
     taker.follow(table.play("b2", by="ant"), 8)
     assert taker.due(9) is None
+
+
+def test_one_who_comes_late_in_real_time_asks_for_the_moves_before_choosing(table):
+    chosen_from = []
+
+    def choose(turn, state, _now):
+        chosen_from.append((turn.question.moves, state.moves))
+        return bool
+
+    early, late = TurnTaker("ant", choose), TurnTaker("ant", choose)
+    table.send("new_match", game="blocks", players=[BOT])
+    while table.state.real_time.before < 40:
+        table.advance(0.1)
+        early.follow(table.state, 0)
+    moves, _ = chosen_from[-1]
+    assert len(moves) == table.state.real_time.before + len(table.state.moves)
+    chosen_from.clear()
+    late.follow(table.state, 0)
+    assert (chosen_from, late.due(0), late.due(0)) == ([], Moves(id="moves"), None)
+    late.hear(moves)
+    late.follow(table.state, 0)
+    assert chosen_from == [(moves, moves)]
 
 
 def test_any_move_is_sent_rather_than_lose_on_time(table):

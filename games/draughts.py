@@ -24,6 +24,11 @@ FORTY_MOVES_EACH = 80
 # Books number the dark squares from the first side's right-hand corner.
 _DARK_NAMES = [f"{'hgfedcba'[x]}{y + 1}" for y in range(8) for x in range(8) if (x + y) % 2]
 NUMBERED = {str(number): name for number, name in enumerate(_DARK_NAMES, start=1)}
+_FEN_TAG = re.compile(r'(?i)\[\s*FEN\s+"([^"]*)"')
+_USUAL_FENS = (
+    "B:W21-32:B1-12",
+    "B:W21,22,23,24,25,26,27,28,29,30,31,32:B1,2,3,4,5,6,7,8,9,10,11,12",
+)
 
 DISC = (("...", "###", "###"), ("....", ".##.", "####", ".##."))
 RING = (("...", "#.#", "###"), ("....", ".##.", "#..#", ".##."))
@@ -147,6 +152,11 @@ class Draughts(Game[Men, Path]):
         moves = {self.picks(position, move): move for move in self.legal_moves(position)}
         meant = [move for path, move in moves.items() if names in ([*path], [path[0], path[-1]])]
         return meant[0] if len(meant) == 1 else None
+
+    def read_moves(self, position: Men, text: str) -> None:
+        """Passing over a FEN tag would play its moves on another board."""
+        if (tag := _FEN_TAG.search(text)) and tag[1].upper().strip(" .") not in _USUAL_FENS:
+            raise ValueError("draughts starts only from the usual position, not from a FEN tag's")
 
     def why_not(self, position: Men, picks: tuple[str, ...]) -> str:
         cell, must_capture = cell_index(self, picks[-1]), self.status(position)

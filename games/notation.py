@@ -17,6 +17,7 @@ _REMARK = re.compile(
     r'\[\w+\s+"(?:[^"\\]|\\.)*"\s*\]|\{[^{}]*\}|\([^(){}]*\)|\$\d+|[!?]+'
     r"|(?<!\S)(?:[012]-[012]|1/2-1/2|\*)\s*$"
 )
+_NEXT_GAME = re.compile(r'(?<!\S)(?:[012]-[012]|1/2-1/2|\*)\s+\[\w+\s+"')
 _AS_TYPED = str.maketrans("“”–", '""-', "\ufeff")  # in place of a word processor's marks
 _CELL = re.compile(r"[a-z]\d\d?|p[as]")
 
@@ -60,6 +61,8 @@ def split_moves(game: AnyGame, position: Any, text: str) -> list[str]:
     """Its words, without move numbers and remarks. Cells, or single characters, may run on."""
     rules = checked(game)
     text = text.translate(_AS_TYPED)
+    if _NEXT_GAME.search(text):
+        raise Refusal("illegal_move", "that is more than one game: give one at a time")
     if (own := rules.read_moves(position, text)) is not None:
         return own
     plain = text

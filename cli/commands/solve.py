@@ -1,6 +1,7 @@
 """`glowboard solve`."""
 
 import argparse
+import io
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, suppress
@@ -126,11 +127,11 @@ def _print_batch(library: Library, game: GameSpec, job: solving.Job) -> None:
 
 def _input_lines() -> Iterator[str]:
     """Each as soon as it is whole, since a program may wait for one answer before it asks again."""
-    unread = ""
+    unread, line_ends = "", io.IncrementalNewlineDecoder(None, translate=True)
     for text in webencodings.iter_decode(sys.stdin.buffer, "utf-8")[0]:
-        *lines, unread = (unread + text).split("\n")
+        *lines, unread = (unread + line_ends.decode(text)).split("\n")
         yield from lines
-    if unread:
+    if unread or line_ends.decode("", final=True):
         yield unread
 
 

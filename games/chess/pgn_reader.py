@@ -28,12 +28,20 @@ class _MainLine(chess.pgn.BaseVisitor[list[str]]):
         self.unread = text
         self._moves: list[str] = []
         self._depth = 0
+        self._reached = ""
 
     def visit_comment(self, comment: str | list[str]) -> None:
         self._cross_out("".join(comment))
 
     def begin_parse_san(self, board: chess.Board, san: str) -> None:
+        self._reached = f"{board.fullmove_number}{'.' if board.turn else '...'} {san}"
         self._cross_out(san)
+
+    def handle_error(self, error: Exception) -> None:
+        is_ambiguous = isinstance(error, chess.AmbiguousMoveError)
+        cause = "could be more than one move" if is_ambiguous else "is not a legal move"
+        where = ", in a variation," if self._depth else ""
+        raise ValueError(f"{self._reached}{where} {cause}")
 
     def begin_variation(self) -> None:
         self._depth += 1

@@ -87,7 +87,7 @@ def test_chess_is_drawn_only_at_the_third_repetition(solve):
 
 
 def test_a_batch_answers_every_line_in_its_place(glowboard):
-    status, output, errors = glowboard("solve", "tictactoe", "--batch", input="a1\n\nz9\nb2 b3\n")
+    status, output, errors = glowboard("solve", "tictactoe", "--batch", input="a1\r\n\nz9\rb2 b3\r")
     corner, empty, wrong, won = map(json.loads, output.splitlines())
     assert (corner["move"], empty["value"], won["value"]) == ("b2", 0, 1)
     assert "'z9' is not a legal move" in wrong["error"]

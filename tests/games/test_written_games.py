@@ -25,6 +25,7 @@ def read(game, text):
     ("game", "text", "moves"),
     [
         ("draughts", "1. 11-15 23-19", "c3d4 d6c5"),
+        ("draughts", '[FEN "B:W21-32:B1-12"] 1. 11-15', "c3d4"),
         ("draughts", "[Event “A”] 1. 11–15 23–19", "c3d4 d6c5"),
         (
             "draughts",
@@ -45,9 +46,22 @@ def test_it_is_read(game, text, moves):
     assert read(game, text) == moves
 
 
-def test_what_cannot_be_read_names_the_move():
-    with pytest.raises(Refusal, match="move 3: '15-11' is not a legal move"):
-        read("draughts", "1. 11-15 23-19 2. 15-11")
+@pytest.mark.parametrize(
+    ("game", "text", "words"),
+    [
+        ("draughts", "1. 11-15 23-19 2. 15-11", "move 3: '15-11' is not a legal move"),
+        ("draughts", '[FEN "B:W18,24:B11,16"] 1. 11-15 *', "only from the usual position"),
+        ("draughts", '[Event "A"] 1. 11-15 1-0\n\n' * 2, "more than one game"),
+        ("chess", '[Event "A"] 1. e4 e5 *\n\n[Event "B"] 1. d4 *', "more than one game"),
+        ("chess", "1. e4 e5 2. Ke3 *", "^2. Ke3 is not a legal move$"),
+        ("chess", "1. e4 e5 (1... Ke7) *", r"^1\.\.\. Ke7, in a variation, is not"),
+        ("chess", "1. d4 d5 2. Nf3 e6 3. Nd2 *", "3. Nd2 could be more than one move"),
+        ("tictactoe", "b2 B2", "move 2: b2 is taken"),
+    ],
+)
+def test_what_cannot_be_read_names_the_move_and_the_cause(game, text, words):
+    with pytest.raises(Refusal, match=words):
+        read(game, text)
 
 
 def test_a_new_match_takes_a_whole_pgn_with_its_position(table):

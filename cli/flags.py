@@ -12,6 +12,10 @@ def port_number(text: str) -> int:
     return int(text)
 
 
+def names_a_python_file(text: str) -> bool:
+    return text.lower().endswith(".py")
+
+
 def identifier(text: str) -> str:
     if not is_id(text):
         raise argparse.ArgumentTypeError(f"'{text}' is not {ID_RULE}")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import msgspec
 
+from glowboard.cli.flags import names_a_python_file
 from glowboard.cli.settings import Settings, add_config_flag
 from glowboard.host.library import Library
 from glowboard.host.loader import GameSpec
@@ -50,7 +51,7 @@ def game_or_file(
 ) -> tuple[Library, GameSpec]:
     """An installed game by its id, or the first game in a .py file, with the options given."""
     library = settings.library
-    if name.endswith(".py"):
+    if names_a_python_file(name):
         library, (name, *_) = games_in_file(Path(name).expanduser(), settings)
     return library, chosen_game(argparse.Namespace(game=name, option=arguments.option), library)
 

@@ -68,7 +68,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     handler.setFormatter(PlainFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler])
     logging.getLogger("glowboard").setLevel(logging.INFO)
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+    if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot show must not fail a command that has done its work.
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

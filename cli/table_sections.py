@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from msgspec.structs import asdict, replace
 
+from glowboard.cli.flags import names_a_python_file
 from glowboard.config.convert import Place, convert, near_miss
 from glowboard.config.reader import SettingsError
 from glowboard.engine.table.settings import TableConfig, TableSettings, resolve_table
@@ -31,7 +32,7 @@ def table_config(
         if refusal.code != "unknown_game":
             raise SettingsError(f"tables.{name}.options: {refusal.message}") from None
         advice = near_miss(table.game, games)
-        if table.game.endswith(".py"):
+        if names_a_python_file(table.game):
             advice = " List a game's file in game_files, and give its id here."
         raise SettingsError(f"tables.{name}.game: {refusal.message}.{advice}") from None
 

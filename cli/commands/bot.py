@@ -11,6 +11,7 @@ from glowboard.bots.entrants import Entrant, file_entrant
 from glowboard.bots.file_bot import FileBot
 from glowboard.bots.player import Setup
 from glowboard.cli import bot_flags
+from glowboard.cli.flags import names_a_python_file
 from glowboard.cli.game_flags import add_option_flag, game_or_file, whole_number
 from glowboard.cli.running_table import find_table
 from glowboard.cli.settings import load_settings
@@ -75,7 +76,7 @@ def _practise(arguments: argparse.Namespace) -> int:
     mine, against = file_entrant(arguments.file), arguments.against
     if level := next((each for each in LEVELS if each == against.removeprefix("computer:")), None):
         other = Entrant(f"Computer ({level})", level=level)
-    elif against.endswith(".py"):
+    elif names_a_python_file(against):
         other = file_entrant(against)
     else:
         raise UserError(f"--against takes {', '.join(LEVELS)} or a .py file, not '{against}'")

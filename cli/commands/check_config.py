@@ -3,6 +3,7 @@
 import argparse
 import json
 import logging
+import sys
 
 from glowboard.cli.game_findings import check_games
 from glowboard.cli.settings import load_settings
@@ -55,5 +56,6 @@ def run(arguments: argparse.Namespace) -> int:
             for name, each in settings.devices.items()
         },
     }
-    print(json.dumps(masked(resolved), indent=2, ensure_ascii=False, default=str))
+    is_escaped = sys.stdout.encoding.lower() != "utf-8"  # so that it is JSON in any locale
+    print(json.dumps(masked(resolved), indent=2, ensure_ascii=is_escaped, default=str))
     return 0

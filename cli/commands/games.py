@@ -8,6 +8,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any
 
+from glowboard.cli.flags import names_a_python_file
 from glowboard.cli.game_flags import (
     add_option_flag,
     chosen_game,
@@ -141,7 +142,7 @@ def _default(schema: dict[str, Any]) -> str:
 
 def _check_all(arguments: argparse.Namespace, settings: Settings) -> int:
     file = Path(arguments.check).expanduser()
-    if file.suffix != ".py":
+    if not names_a_python_file(arguments.check):
         library = Library(settings.game_files, seconds=settings.game_seconds)
         names = [arguments.check]
     else:

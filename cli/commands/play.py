@@ -15,7 +15,7 @@ from msgspec.structs import replace
 
 from glowboard.cli import device_flags
 from glowboard.cli.device_sections import DeviceSection
-from glowboard.cli.flags import port_number
+from glowboard.cli.flags import names_a_python_file, port_number
 from glowboard.cli.main import PROGRAM
 from glowboard.cli.settings import Settings, add_data_flag, add_settings_flags, load_settings
 from glowboard.devices.common.files import PROBLEM_FILE
@@ -60,7 +60,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     if arguments.file is None:
         return _play(arguments, None)
-    if arguments.config or arguments.data or not arguments.file.endswith(".py"):
+    if arguments.config or arguments.data or not names_a_python_file(arguments.file):
         raise UserError("give a game's .py file alone, or else a settings file with --config")
     from glowboard.cli.try_out import TryOut
 

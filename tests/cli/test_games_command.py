@@ -79,7 +79,7 @@ def test_a_mistake_is_named(games, arguments, cause):
 
 
 def test_a_file_is_checked_without_any_settings(games, tmp_path):
-    file = tmp_path / "alone.py"
+    file = tmp_path / "ALONE.PY"
     file.write_text(f"{HOP}class Mine(Hop):\n    id = 'mine'\n")
     status, text = games("--check", str(file))
     assert (status, "mine passed" in text) == (0, True)

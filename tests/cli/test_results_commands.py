@@ -306,8 +306,12 @@ def test_a_rename_that_fails_or_is_killed_is_not_done_later(stack, run, data, mo
 
 
 def test_a_name_that_the_terminal_cannot_show_fails_no_rename(bare_stack, data):
-    done = bare_stack.run("players", "rename", "Bo", "Zoë", env={"PYTHONIOENCODING": "ascii"})
+    c_locale = {"PYTHONIOENCODING": "ascii:surrogateescape"}
+    done = bare_stack.run("players", "rename", "Bo", "Zoë", env=c_locale)
     assert (done.returncode, "Zoë" in players_in(data)) == (0, True)
+    bare_stack.settings('[tables.main]\nnames = ["Zoë"]')
+    resolved = json.loads(bare_stack.run("check-config", env=c_locale).stdout)
+    assert resolved["tables"]["main"]["names"] == ["Zoë"]
 
 
 def test_a_plain_name_means_the_person_and_not_the_bot(run, data):

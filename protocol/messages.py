@@ -67,10 +67,11 @@ class GameSummary(Struct, frozen=True):
 
 
 class HistoryPage(Struct, frozen=True):
-    """`more` is true if there are older games."""
+    """`more` is true if there are older games. `tournaments` are the table's, the latest first."""
 
     games: tuple[GameSummary, ...]
     more: bool
+    tournaments: tuple[str, ...] = ()
 
 
 class ReplayStep(Struct, frozen=True):

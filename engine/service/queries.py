@@ -40,6 +40,7 @@ MAX_WAITING_A_SENDER = 8
 MAX_WAITING = 200
 MAX_WAITING_RANKINGS = 8
 MAX_STANDINGS = 200
+MAX_TOURNAMENTS = 100
 MAX_BEST_SCORES, MAX_SCORE_TABLES = 10, 100
 HUNG_GAME_SECONDS = 60.0
 IDLE_SECONDS = 60.0
@@ -134,7 +135,8 @@ class Queries:
                 selection = Selection(table, query.game, tournament=query.tournament)
                 limits = query.player, query.before, query.limit
                 games = history.page(connection, selection, self._titles, *limits, partly=True)
-                return {"history": games}
+                labels = history.tournaments_at(connection, table, MAX_TOURNAMENTS)
+                return {"history": replace(games, tournaments=labels)}
             if isinstance(query, Ranking):
                 selection = Selection(table, query.game, query.since)
                 page = ranking.quickly(connection, selection)

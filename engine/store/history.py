@@ -141,6 +141,17 @@ def page(
     return HistoryPage(tuple(islice(older, limit)), more=next(older, None) is not None)
 
 
+def tournaments_at(connection: sqlite3.Connection, table: str, limit: int) -> tuple[str, ...]:
+    """Their labels, the latest first."""
+    rows = connection.execute(
+        "SELECT tournament FROM games INDEXED BY games_by_tournament "
+        "WHERE tournament IS NOT NULL AND table_name = ? "
+        "GROUP BY tournament ORDER BY max(id) DESC LIMIT ?",
+        [table, limit],
+    )
+    return tuple(label for (label,) in rows)
+
+
 def game(
     connection: sqlite3.Connection, selection: Selection, number: int | None
 ) -> StoredGame | None:

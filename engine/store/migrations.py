@@ -160,7 +160,7 @@ _FORMAT_3 = """
     DROP TABLE format_2_games;
     CREATE INDEX games_by_table
         ON games (table_name, id, game, tournament, finished_at, ranked, sides);
-    CREATE INDEX games_by_tournament ON games (tournament) WHERE tournament IS NOT NULL;
+    CREATE INDEX games_by_tournament ON games (tournament, table_name) WHERE tournament IS NOT NULL;
     CREATE INDEX games_for_one
         ON games (table_name, game, options, finished_at, ranked, sides) WHERE sides = 1;
     CREATE VIEW results AS SELECT

@@ -20,8 +20,6 @@ const KEPT = "glowboard.history";
  */
 const place = { player: null, game: null, tournament: null, pages: [], ...history.state?.[KEPT] };
 const query = new Query();
-/** @type {Map<string, string>} The tournaments of the games seen so far, each with its label. */
-const tournaments = new Map();
 
 const listPage = addressField("paste") ? pastePage : { title: "History", draw };
 export const historyPage = addressField("game") ? replayPage() : listPage;
@@ -30,14 +28,9 @@ function draw() {
   const { player, game, tournament, pages } = place;
   const before = pages.at(-1);
   query.follow({ type: "history", player, game, tournament, before }, resultsVersion());
-  const { games, more } = query.reply?.history ?? {};
-  for (const each of games ?? []) {
-    if (each.tournament && !tournaments.has(each.tournament)) {
-      tournaments.set(each.tournament, `${each.title}, ${whenFinished(each)}`);
-    }
-  }
+  const { games, more, tournaments = [] } = query.reply?.history ?? {};
   const cups = select(
-    [[null, "Any, or none"], ...tournaments],
+    [[null, "Any, or none"], ...tournaments.map((label) => [label, label])],
     tournament,
     (/** @type {string | null} */ tournament) => goTo({ tournament, pages: [] }),
   );
@@ -63,8 +56,8 @@ function draw() {
         {},
         gameField(game, (game) => goTo({ game, pages: [] })),
         field("Player", name),
-        (tournament || tournaments.size > 0) && field("Tournament", cups),
       ),
+      tournaments.length > 0 && field("Tournament", cups),
       problemOf(query),
       games?.length === 0 && h("p.quiet", {}, "No finished games."),
       h("ol.games", {}, games?.map(entry) ?? []),

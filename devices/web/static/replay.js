@@ -67,7 +67,7 @@ function verdict(names, { winner, places = [] }) {
 
 /** @param {GameSummary} summary */
 export function rankedInWords({ ranked, tournament }) {
-  return tournament ? "tournament" : !ranked && "unranked";
+  return tournament ? `tournament ${tournament}` : !ranked && "unranked";
 }
 
 /** @param {GameSummary} summary */

@@ -84,6 +84,8 @@ def test_a_game_from_elsewhere_is_replayed_in_the_tables_colours(stack):
 def test_history_is_searched_and_the_ranking_has_best_scores(stack):
     store_games(stack.data, [("Adam", "Bo", 1), ("Ada", "Madalena", 1), ("Bo", "Cy", 1)])
     store_games(stack.data, [("Ada", "Cy", 1)], tournament="cup")
+    store_games(stack.data, [("Bo", "Cy", 1)], tournament="away", table="den")
+    store_games(stack.data, [("Bo", "Cy", 1)] * 2, tournament="plate")
     store(stack.data, alone("Bo", 64), alone("Cy", 99, table="den"))
     stack.start_engine()
     client = stack.client()
@@ -93,6 +95,7 @@ def test_history_is_searched_and_the_ranking_has_best_scores(stack):
 
     assert (numbers(player="ADA"), numbers(player="%")) == ([4, 2, 1], [])
     assert (numbers(tournament="cup"), numbers(tournament="cup", player="bo")) == ([4], [])
+    assert client.send("history", limit=1)["history"]["tournaments"] == ["plate", "cup"]
     scores = [{"name": "Bo", "score": 64}]
     best = {"game": "puzzle", "title": "puzzle", "options": {}, "scores": scores}
     assert client.send("ranking")["ranking"]["best"] == [best]

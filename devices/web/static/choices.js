@@ -19,8 +19,9 @@ export function pick(choice) {
 export function moveSoFar({ picked, board, choices }) {
   // A promotion's words need the room, and the board shows the rest.
   if (picked.length === 0 || !isCell(choices[0], board)) return null;
-  const path = [...picked.map((each) => labelOf(board, each)), "…"].join(" → ");
-  return h("span.so-far", {}, path);
+  // The board marks the whole path. In words it would wrap, and shrink the board in mid-move.
+  const last = labelOf(board, picked[picked.length - 1]);
+  return h("span.so-far", {}, picked.length > 1 ? `Keep going from ${last}` : `${last} → …`);
 }
 
 /** @param {State} state */

@@ -73,13 +73,6 @@ function draw(state) {
         h("p.quiet.match", {}, matchLine(state)),
         h("h1", {}, statusLine(state)),
         state.offer && !can("steer") ? h("div.strip", {}, offerLine(state)) : h("p.quiet", {}, prompt(state)),
-        h(
-          "div.strip",
-          {},
-          bestScores(state, SCORES_SHOWN) ?? dice(state),
-          isMoving && [moveSoFar(state), ...words(state)],
-          !inTournament && reviewLink(state),
-        ),
       ),
       h(
         "div.cabinet.console",
@@ -87,6 +80,14 @@ function draw(state) {
         lcd(text?.lines ?? plainLines(state), state.asleep),
         pad(press),
         keys(),
+      ),
+      // Below the buttons, which must stay under the pointer as this comes and goes.
+      h(
+        "div.strip",
+        {},
+        bestScores(state, SCORES_SHOWN) ?? dice(state),
+        isMoving && [moveSoFar(state), ...words(state)],
+        !inTournament && reviewLink(state),
       ),
       !inTournament && piecesControls(state),
       (!tournament || inTournament) && scoreboard(state, { open: false }),

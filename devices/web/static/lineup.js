@@ -88,7 +88,9 @@ export function sideFields(sides, chosen, computers) {
       if (name === "who" && who === "here") keepASeat(sides, chosen, index);
       update();
     };
-    const friend = !person?.open && placeOf(person) === "elsewhere" ? person : undefined;
+    // One who has left is still on the scoreboard, but their seat is open in the next match.
+    const isFree = person?.open || (person?.away && !person.device);
+    const friend = !isFree && placeOf(person) === "elsewhere" ? person : undefined;
     const isTaken = Boolean(friend?.device && !isGone(friend) && !model.controller);
     const here = { value: "here", label: model.controller ? "Person" : "Here", disabled: isTaken };
     const elsewhere = { value: "elsewhere", label: friend ? friend.name : "A friend" };

@@ -83,8 +83,9 @@ function beginsField(draft, labels) {
   const isShared = (label) => labels.indexOf(label) !== labels.lastIndexOf(label);
   const seats = labels.map((label, index) => [index + 1, isShared(label) ? `${label} ${index + 1}` : label]);
   const choose = (seat) => edit(draft, "begins", seat);
-  if (seats.length > MOST_SEGMENTS) return field("Who begins", select(seats, draft.begins, choose));
-  return choice("Who begins", seats.map(([value, label]) => ({ value, label })), draft.begins, choose);
+  const title = draft.moves.trim() ? "Who moves next" : "Who begins";
+  if (seats.length > MOST_SEGMENTS) return field(title, select(seats, draft.begins, choose));
+  return choice(title, seats.map(([value, label]) => ({ value, label })), draft.begins, choose);
 }
 
 export function movesField(draft) {

@@ -3,7 +3,7 @@
 /** @import { Reply } from "glowboard/messages" */
 
 import { addressOf } from "./address.js";
-import { analystsFor } from "./catalog.js";
+import { analystsFor, presetOf } from "./catalog.js";
 import { h } from "./dom.js";
 import { request } from "./link.js";
 import { movesField, openMatchSheet, presetSelect } from "./match.js";
@@ -40,7 +40,11 @@ function kept() {
 
 function draw() {
   const { state } = model;
-  if (!draft.game) Object.assign(draft, { game: state.game, options: { ...state.options } });
+  if (!draft.game && model.games.length > 0) {
+    // The list names a preset, so the table's start position must not come along unseen.
+    const { options } = presetOf(state.game, state.options) ?? state;
+    Object.assign(draft, { game: state.game, options: { ...options } });
+  }
   const { game, options, moves } = draft;
   const playOn = () => {
     openMatchSheet({ game, options: { ...options }, moves, games: 1, onStart: goToPlay });
@@ -65,6 +69,7 @@ function draw() {
         h("button.primary", { disabled: isEmpty, onclick: review }, label),
         h("button", { disabled: isEmpty || !can("new_match"), onclick: playOn }, "Play on"),
       ),
+      !can("new_match") && h("p.quiet", {}, "You can play on from it once the table is free."),
     ),
   );
 }

@@ -10,8 +10,10 @@ PROMOTION = {"fen": "7k/P7/8/8/8/8/8/K7 w - - 0 1"}
 def test_board_has_one_cursor_and_its_words_can_be_clicked(site, crowd):
     site.client.do("new_match", game="chess", options=PROMOTION)
     board = crowd.open(site.url("/board", site.local_origin), LAPTOP, reduced_motion="reduce")
+    places = [board.button(name).bounding_box() for name in ("OK", "a8")]
     board.tap("a7")
     expect(board.page.get_by_text("a7 → …")).to_be_visible()
+    assert [board.button(name).bounding_box() for name in ("OK", "a8")] == places
     board.tap("Mute")
     board.page.keyboard.press("Enter")
     expect(board.button("Knight")).to_be_visible()

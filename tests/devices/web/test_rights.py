@@ -38,6 +38,9 @@ def test_a_game_is_called_off_until_both_have_moved_and_then_leaving_loses_it(si
     bob.is_asked("Leave the table?", "Ada wins this game").tap("Leave")
     ada.sees("Ada wins the match")
     expect(bob.page.get_by_text("You are watching. Tap “Sit here” to play.")).to_be_visible()
+    ada.tap("New match")
+    expect(ada.page.get_by_role("group", name="Seat 2").get_by_label("A friend")).to_be_checked()
+    ada.tap("Close")
 
     # The phone is handed to Cat, who sits down just before Ada would have taken that seat too.
     ada.tap("Seat 2")

@@ -18,6 +18,8 @@ from glowboard.protocol.state import ANY_DEVICE, ANY_GUEST, Phase, Rights, SeatN
 
 # The most moves that one undo takes back.
 _UNDO_REACH = 64
+# A control that has no part in the match. No device can have this id.
+_ANY_CONTROL = "?"
 
 
 class SeatFacts(Struct, frozen=True):
@@ -32,7 +34,7 @@ class SeatFacts(Struct, frozen=True):
     can_undo: bool
 
 
-class Facts(Struct, frozen=True):
+class Facts(Struct, frozen=True, cache_hash=True):
     """All that rights depend on. Few combinations occur, so the answers are cached.
 
     `organizer` is set while a tournament has the table.
@@ -143,26 +145,35 @@ def actor_of(table: Table, sender: str, context: Context) -> Actor:
     return _actor(survey(table, context)[1], sender, context.is_control(sender))
 
 
-@lru_cache(maxsize=1024)
 def published_rights(facts: Facts, controls: frozenset[str]) -> dict[str, Rights]:
-    """Those of any guest, of any device, and of each sender that has a part in the match."""
-    senders = [*(each.owner for each in facts.seats), *(each.mover for each in facts.seats)]
-    senders += [facts.menu_owner, facts.organizer]
-    rights = {
-        sender: _actor(facts, sender, sender in controls).rights
-        for sender in (ANY_DEVICE, ANY_GUEST, *senders)
-        if sender
-    }
-    for control in sorted(controls):
-        if (own := _actor(facts, control, True).rights) != rights[ANY_DEVICE]:
-            rights[control] = own
+    """Those of any guest, of any device, and of each sender that has a part in the match.
+
+    Each table has controls of its own. So that tables share a cache, it holds none of their names.
+    """
+    rights, as_control = _rights_by_sender(facts)
+    for each in sorted(controls) if as_control else ():
+        if own := as_control.get(each if each in rights else _ANY_CONTROL):
+            rights = rights | {each: own}
     return rights
+
+
+@lru_cache(maxsize=1024)
+def _rights_by_sender(facts: Facts) -> tuple[dict[str, Rights], dict[str, Rights]]:
+    """Everyone's rights; and those that would differ if the sender were one of the controls."""
+    senders = [*(each.owner for each in facts.seats), *(each.mover for each in facts.seats)]
+    named = list(filter(None, [*senders, facts.menu_owner, facts.organizer]))
+    rights = {each: _actor(facts, each, False).rights for each in (ANY_DEVICE, ANY_GUEST, *named)}
+    return rights, {
+        each: own
+        for each in (_ANY_CONTROL, *named)
+        if (own := _actor(facts, each, True).rights) != rights.get(each, rights[ANY_DEVICE])
+    }
 
 
 @lru_cache(maxsize=1024)
 def possible(facts: Facts) -> tuple[str, ...]:
     """Which of these somebody could do."""
-    everyone = published_rights(facts, frozenset()).values()
+    everyone = _rights_by_sender(facts)[0].values()
     can = {word for rights in everyone for word in rights.can}
     if all(seat.is_computer for seat in facts.seats):
         can.discard("resign")

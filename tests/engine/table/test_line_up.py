@@ -2,6 +2,7 @@
 
 import pytest
 
+from glowboard.engine.table.lineup.rights import _actor
 from tests.support.games import FIRST_WINS, Hop
 from tests.support.table import PlayedTable
 
@@ -514,3 +515,14 @@ def test_choosing_the_computer_asks_for_its_level_and_goes_on_to_play(table):
 def test_the_pieces_keep_their_seats_whoever_of_three_begins(table):
     state = table.send("new_match", game="ludo", options={"players": 3}, first=3)
     assert (state.to_move, state.board.cells[0].seat) == (3, 3)
+
+
+def test_tables_with_controls_of_their_own_share_what_was_worked_out_about_rights():
+    def published(control):
+        table = PlayedTable(controls=(control,))
+        state = table.send("new_match", players=[{"device": "web/a"}, {"device": "web/b"}])
+        return state.rights[control]
+
+    first, worked_out = published("kitchen"), _actor.cache_info().misses
+    assert published("attic") == first and "stop" in first.can
+    assert _actor.cache_info().misses == worked_out

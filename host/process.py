@@ -26,6 +26,8 @@ T = TypeVar("T")
 
 # How long a child has to write its stack and go, and how often its parent looks meanwhile.
 DYING_SECONDS, _DYING_TICK = 0.5, 0.002
+_EARNS_NO_TIME = wire.Logged, wire.Returned
+_is_generator = cache(isgeneratorfunction)
 
 
 class Answer(NamedTuple):
@@ -149,7 +151,7 @@ class Host:
 
     def _hear(self, child: ChildProcess, function: Callable[..., Any]) -> Answer | None:
         for report in child.reports():
-            earns_time = not (self._strict or self._is_hung or isinstance(report, wire.Logged))
+            earns_time = not (self._strict or self._is_hung or isinstance(report, _EARNS_NO_TIME))
             if earns_time or not self._is_timed:
                 self._is_timed = True
                 child.find_python()
@@ -162,7 +164,7 @@ class Host:
                 case wire.Yielded(value):
                     return Answer(_decoder_for(function).decode(value), False)
                 case wire.Returned(value):
-                    has_value = not isgeneratorfunction(function)
+                    has_value = not _is_generator(function)
                     return Answer(_decoder_for(function).decode(value) if has_value else None, True)
                 case wire.Refused(text, code, game):
                     if code is None:

@@ -42,5 +42,9 @@ class TokenBucket:
 
 def take_all(now: float, *limits: tuple[TokenBucket, Hashable]) -> bool:
     """Spend a token of every bucket, each for its key, or of none."""
-    has_room = all(bucket.has_room(now, key) for bucket, key in limits)
-    return has_room and all(bucket.take(now, key) for bucket, key in limits)
+    for bucket, key in limits:
+        if not bucket.has_room(now, key):
+            return False
+    for bucket, key in limits:
+        bucket.take(now, key)
+    return True

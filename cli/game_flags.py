@@ -1,7 +1,8 @@
 """Naming a game and its options on the command line."""
 
 import argparse
-from collections.abc import Callable
+import dataclasses
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import msgspec
@@ -54,6 +55,18 @@ def game_or_file(
     if names_a_python_file(name):
         library, (name, *_) = games_in_file(Path(name).expanduser(), settings)
     return library, chosen_game(argparse.Namespace(game=name, option=arguments.option), library)
+
+
+def with_game_files(names: Iterable[str], settings: Settings) -> tuple[Settings, list[str]]:
+    """Each .py file among these games joins the settings, and gives way to its first game's id."""
+    ids, files = [], list(settings.game_files)
+    for name in names:
+        if names_a_python_file(name):
+            files.append(Path(name).expanduser().absolute())
+            library, (name, *_) = games_in_file(files[-1], settings)
+            library.close()
+        ids.append(name)
+    return dataclasses.replace(settings, game_files=tuple(dict.fromkeys(files))), ids
 
 
 def _read_options(typed: GameSpec) -> Options:

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from glowboard.cli.settings import Settings, load_settings
 from glowboard.protocol.broker import parse_url
-from glowboard.runtime.run_file import running_play
+from glowboard.runtime.run_file import TRY_OUT_FILE, running_play
 
 
 class RunningTable(NamedTuple):
@@ -21,10 +21,12 @@ class RunningTable(NamedTuple):
     data_is_anothers: bool = False
 
 
-def find_table(arguments: argparse.Namespace) -> RunningTable:
-    """A running `play` fills in what was not given."""
+def find_table(arguments: argparse.Namespace, or_try_out: bool = False) -> RunningTable:
+    """A running `play` fills in what was not given. A `play FILE.py` may stand in for one."""
     settings = load_settings(arguments)
     play = running_play(settings.data)
+    if or_try_out and not play:
+        play = running_play(settings.data, TRY_OUT_FILE)
     if play and settings.path and settings.path.resolve() != Path(play.config or "").resolve():
         return RunningTable(settings, not settings.broker.urls, data_is_anothers=True)
     if play and play.config and not settings.path:

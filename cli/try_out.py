@@ -21,12 +21,15 @@ choose_colors = false
 
 
 class TryOut:
-    """Its settings and results are kept in `folder`, apart from any real table's."""
+    """Its settings and results are kept in `folder`, apart from any real table's.
 
-    def __init__(self, file: Path, folder: Path) -> None:
+    Only its run file is in `usual_data`, where a bot looks for a table.
+    """
+
+    def __init__(self, file: Path, folder: Path, usual_data: Path) -> None:
         if not file.is_file():
             raise UserError(f"there is no file {file}")
-        self.file, self.folder = file.absolute(), folder
+        self.file, self.folder, self.usual_data = file.absolute(), folder, usual_data
         self.settings = folder / "settings.toml"
         self._stamps = self._stamps_now()
         self.write_settings()

@@ -10,6 +10,8 @@ from msgspec import Struct
 from glowboard.protocol.messages import decode, encode
 
 FILE_NAME = "play.json"
+# That of a `play FILE.py`, whose own data folder is a temporary one that nobody else knows.
+TRY_OUT_FILE = "try-out.json"
 
 
 class RunFile(Struct, frozen=True):
@@ -21,19 +23,20 @@ class RunFile(Struct, frozen=True):
 
 
 @contextmanager
-def holding_run_file(data: Path, contents: RunFile) -> Iterator[None]:
+def holding_run_file(data: Path, contents: RunFile, name: str = FILE_NAME) -> Iterator[None]:
     """The file counts only while it is locked, so one that a crash leaves behind is ignored."""
     with ExitStack() as closing:
         with suppress(OSError, UnicodeError):  # the table can do without it
-            file = closing.enter_context((data / FILE_NAME).open("ab", buffering=0))
+            data.mkdir(parents=True, exist_ok=True)
+            file = closing.enter_context((data / name).open("ab", buffering=0))
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)
             file.truncate(0)
             file.write(encode(contents))
         yield
 
 
-def running_play(data: Path) -> RunFile | None:
-    with suppress(OSError), (data / FILE_NAME).open("rb") as file:
+def running_play(data: Path, name: str = FILE_NAME) -> RunFile | None:
+    with suppress(OSError), (data / name).open("rb") as file:
         try:
             fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
         except BlockingIOError:

@@ -12,7 +12,7 @@ from glowboard.bots.file_bot import FileBot
 from glowboard.bots.player import Setup
 from glowboard.cli import bot_flags
 from glowboard.cli.flags import names_a_python_file
-from glowboard.cli.game_flags import add_option_flag, game_or_file, whole_number
+from glowboard.cli.game_flags import add_option_flag, game_or_file, whole_number, with_game_files
 from glowboard.cli.running_table import find_table
 from glowboard.cli.settings import load_settings
 from glowboard.devices import Session
@@ -31,7 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         default=[],
         metavar="ID",
-        help="a game that it plays; repeat it for more (default: all for two, with no dice)",
+        help="a game, or its file; repeat it for more (default: all for two, with no dice)",
     )
     parser.add_argument(
         "--against",
@@ -51,14 +51,15 @@ def run(arguments: argparse.Namespace) -> int:
         return _practise(arguments)
     if arguments.games or arguments.option or arguments.seed is not None:
         raise UserError("--games, --option and --seed go with --against")
-    settings = find_table(arguments).settings
+    table_settings = find_table(arguments, or_try_out=True).settings
+    settings, named = with_game_files(arguments.game, table_settings)
     name, path, _ = file_entrant(arguments.file)
     assert path
     table = arguments.table or next(iter(settings.tables))
     spelt = re.sub(r"[^\w-]", "-", anyascii(name))
     device = arguments.id or default_device_id(f"bot-{spelt}", table)[-64:]
     with closing(settings.library) as library:
-        names = arguments.game or filter(library.is_available, library.names())
+        names = named or filter(library.is_available, library.names())
         games = {name: library.spec(name, {}).source for name in names}
     setup = Setup(name, games, path, memory_mib=arguments.memory)
     with Session(settings.broker, device, "ai", [table], settings.data) as session:

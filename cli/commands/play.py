@@ -28,7 +28,7 @@ from glowboard.runtime.ports import require_free, usual_or_free
 from glowboard.runtime.process import on_stop
 from glowboard.runtime.readiness import Readiness
 from glowboard.runtime.reporter import Reporter
-from glowboard.runtime.run_file import RunFile, holding_run_file
+from glowboard.runtime.run_file import FILE_NAME, TRY_OUT_FILE, RunFile, holding_run_file
 from glowboard.runtime.supervisor import Child, Supervisor
 
 if TYPE_CHECKING:
@@ -65,7 +65,8 @@ def run(arguments: argparse.Namespace) -> int:
     from glowboard.cli.try_out import TryOut
 
     with tempfile.TemporaryDirectory(prefix="glowboard-") as folder:
-        try_out = TryOut(Path(arguments.file).expanduser(), Path(folder))
+        usual_data = load_settings(arguments).data
+        try_out = TryOut(Path(arguments.file).expanduser(), Path(folder), usual_data)
         arguments.config, arguments.data = str(try_out.settings), folder
         os.environ.pop("GLOWBOARD_BROKER", None)  # That would be a real table's.
         return _play(arguments, try_out)
@@ -83,8 +84,9 @@ def _play(arguments: argparse.Namespace, try_out: "TryOut | None") -> int:
 
     children = _children(settings, sections, arguments)
     on_screen = any(child.owns_terminal for child in children)
+    folder, name = (try_out.usual_data, TRY_OUT_FILE) if try_out else (settings.data, FILE_NAME)
     with (
-        holding_run_file(settings.data, _run_file(settings, broker)),
+        holding_run_file(folder, _run_file(settings, broker), name),
         Reporter(settings.data / LOG_FILE, settings.data / PROBLEM_FILE, on_screen) as reporter,
         Supervisor(children, _environment(settings, broker), reporter) as supervisor,
     ):

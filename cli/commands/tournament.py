@@ -15,7 +15,7 @@ from glowboard.bots.player import Contest, Setup, load_faults
 from glowboard.bots.tournament import Rules, Tournament, open_tournament, random_opening
 from glowboard.cli import bot_flags, tournament_engine
 from glowboard.cli.flags import identifier
-from glowboard.cli.game_flags import add_option_flag, chosen_game, whole_number
+from glowboard.cli.game_flags import add_option_flag, chosen_game, whole_number, with_game_files
 from glowboard.cli.progress import progress
 from glowboard.cli.running_table import find_table
 from glowboard.cli.settings import Settings
@@ -44,7 +44,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a bot's file, computer:LEVEL, or online:NAME for a bot at a running table",
     )
     parser.add_argument(
-        "--game", default=DEFAULT_GAME, metavar="ID", help="the game (default: %(default)s)"
+        "--game",
+        default=DEFAULT_GAME,
+        metavar="ID",
+        help="the game, or its file (default: %(default)s)",
     )
     add_option_flag(parser)
     parser.add_argument(
@@ -89,7 +92,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    settings = find_table(arguments).settings
+    settings, (arguments.game,) = with_game_files([arguments.game], find_table(arguments).settings)
     entrants = read_entrants(arguments.entrants)
     with closing(settings.library) as library:
         game = chosen_game(arguments, library)

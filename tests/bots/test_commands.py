@@ -59,11 +59,12 @@ def test_a_tournament_that_is_stopped_leaves_no_process_and_is_resumed(bare_stac
 
 
 def test_openings_are_played_from_both_sides_and_what_bots_print_is_kept(bare_stack):
-    talker = FIRST_MOVE.replace("    return", "    print('hm' * 99_999)\n    return")
+    talker = FIRST_MOVE.replace("    return", "    print('hm' * 299_999)\n    return")
     files = save(bare_stack, "talker.py", talker), save(bare_stack, "quiet.py", FIRST_MOVE)
     flags = "--trust", "--openings", 2, "--games", 4, "--name", "cup", "--move-seconds", 60
-    done = bare_stack.run("tournament", *files, *flags)
+    done = bare_stack.run("tournament", *files, *flags, "--game", ROOT / "examples/hexapawn.py")
     assert "Forfeits" not in done.stdout and "printed is in" in done.stderr
+    assert "4 games of Hexapawn" in done.stderr
     games = tournaments.games_of(bare_stack.data, "cup")
     one, two, three, four = (each.moves[:2] for each in games)
     assert one == two != three == four and games[0].names == games[1].names[::-1]

@@ -171,6 +171,8 @@ def test_a_game_s_file_is_played_at_once_and_follows_its_saves(bare_stack):
     process = play(bare_stack, mine, "--web-port", free_port())
     client = bare_stack.client()
     assert client.wait_state()["game"] == "chomp"
+    bare_stack.start("bot", ROOT / "examples/bots/lucky.py", "--game", mine)
+    client.wait_on("devices/bot-lucky", lambda bot: bot.get("games") == ["chomp"])
     size.write_text("WIDTH = ")
     process.wait_output("Not reloaded: mine.py failed to load")
     size.write_text("WIDTH = 7")

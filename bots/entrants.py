@@ -26,9 +26,9 @@ class Entrant(NamedTuple):
 
 def read_entrants(words: Sequence[str]) -> list[Entrant]:
     """Files with one name, such as ada/bot.py and ben/bot.py, are named after their folders."""
+    entrants = list(map(_entrant, words))
     if not 2 <= len(words) <= MAX_ENTRANTS:
         raise UserError(f"a tournament has 2 to {MAX_ENTRANTS} entrants, not {len(words)}")
-    entrants = list(map(_entrant, words))
     uses = Counter(name_key(each.name) for each in entrants)
     entrants = [
         each._replace(name=_name(f"{each.file.resolve().parent.name}/{each.name}"))
@@ -47,7 +47,7 @@ def read_entrants(words: Sequence[str]) -> list[Entrant]:
 def file_entrant(word: str) -> Entrant:
     path = Path(word).expanduser()
     if path.is_dir():
-        raise UserError(f"{word} is a folder: name a bot's file in it, such as {path / 'mine.py'}")
+        raise UserError(f"{word} is a folder: name the files in it, as in {path / '*.py'}")
     try:
         path.open("rb").close()
     except OSError as error:

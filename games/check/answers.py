@@ -290,7 +290,8 @@ class CheckedGame:
 
     @property
     def _side_words(self) -> str:
-        return {1: "0", 2: "0 or 1"}.get(len(self.sides), f"0 to {self.sides[-1]}")
+        numbers = {1: "0", 2: "0 or 1"}.get(len(self.sides), f"0 to {self.sides[-1]}")
+        return f"{numbers} (see `sides`)"
 
     def _is_side_or_none(self, side: Any) -> bool:
         return side is None or side in self.sides
@@ -329,8 +330,10 @@ class CheckedGame:
     def _cell(self, first: SeatNumber, held: Any) -> Cell | None:
         if held is None:
             return None
-        if not (isinstance(held, tuple) and len(held) in (2, 3) and self._is_side_or_none(held[0])):
+        if not (isinstance(held, tuple) and len(held) in (2, 3)):
             raise BadAnswer(f"a cell is None or a tuple (side, piece), not {_shown(held)}")
+        if not self._is_side_or_none(held[0]):
+            raise BadAnswer(f"a cell's side is None, {self._side_words}, not {_shown(held[0])}")
         given = Cell(self._seat(held[0], first), _line(held[1], "the piece"), *held[2:])
         cell: Cell = sendable(given, Cell, f"the cell {_shown(held)}")
         require((cell.count or 0) >= 0, f"the count {cell.count} is below 0")

@@ -5,7 +5,9 @@ from importlib.util import find_spec
 from glowboard.protocol.errors import UserError
 
 if find_spec("chess") is None:
-    raise UserError('it needs the chess extra: run pip install ".[chess]" in the Glowboard folder')
+    raise UserError(
+        'it needs the chess extra: install Glowboard with it, as in pip install ".[chess]"'
+    )
 
 from glowboard.games.chess.rules import Chess
 

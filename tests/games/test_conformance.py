@@ -120,6 +120,7 @@ FAULTS = [
     ({"cells": lambda *_: [None]}, "must give 6 cells"),
     ({"cells": lambda *_: ["X"] * 6}, "a cell is None or"),
     ({"cells": lambda *_: [[0, "X"]] * 6}, "a cell is None or"),
+    ({"cells": lambda *_: [(2, "X")] * 6}, "a cell's side is None, 0 or 1 .see `sides`"),
     ({"highlights": lambda *_: [(6, "check")]}, "not a cell and a kind"),
     ({"evaluate": lambda *_: 1}, "not between -1 and 1"),
     ({"solver": lambda *_: Cheat()}, "illegal move"),

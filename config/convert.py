@@ -4,7 +4,6 @@ This module normalises: letter case, a number in quotes, one value where a list 
 msgspec then converts and checks the constraints, and its errors are put in plain words here.
 """
 
-import difflib
 import json
 import math
 import re
@@ -67,6 +66,8 @@ def convert(value: object, annotation: type[T], place: Place) -> T:
 
 def near_miss(word: str, known: Collection[str]) -> str:
     """A sentence that suggests the closest known word, or nothing."""
+    import difflib  # Every process reads the settings, and few meet a mistake.
+
     spellings = {each.lower(): each for each in known}
     close = difflib.get_close_matches(word.lower(), spellings, n=1)
     return f" Did you mean '{spellings[close[0]]}'?" if close else ""

@@ -127,7 +127,7 @@ def main(count: int = STORED_GAMES) -> None:
         for what, question in QUESTIONS.items():
             report(what, f"{1000 * median(asker.ask(question)[0] for _ in range(REPEATS)):.1f} ms")
         compare_moves(stack, asker)
-        for words in (("rename", "Pupil 1", "Pupil 2"), ("forget", "Pupil 3")):
+        for words in (("rename", "Pupil 1", "Pupil 2", "--merge"), ("forget", "Pupil 3")):
             report_seconds(
                 f"glowboard players {words[0]}", partial(succeed, stack, "players", *words)
             )

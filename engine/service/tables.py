@@ -12,7 +12,8 @@ from msgspec.structs import asdict, replace
 
 from glowboard.engine.service.admission import Request
 from glowboard.engine.service.batch import Batch, ServedTable, refused
-from glowboard.engine.service.hosts import Hosts
+from glowboard.engine.service.hosts import Hosts, Unanswered
+from glowboard.engine.service.opening import opened
 from glowboard.engine.service.queries import Queries
 from glowboard.engine.service.shutdown import Shutdown
 from glowboard.engine.store import renames
@@ -22,9 +23,7 @@ from glowboard.engine.table import clocks, sensing, ticking
 from glowboard.engine.table.context import Context
 from glowboard.engine.table.match import SavedTable
 from glowboard.engine.table.reducer import apply
-from glowboard.engine.table.restore import open_table
 from glowboard.engine.table.settings import TableConfig
-from glowboard.engine.table.table import Table
 from glowboard.engine.table.view import state_of
 from glowboard.host.library import Library
 from glowboard.protocol.connection import Message
@@ -41,7 +40,6 @@ CHECKPOINT_SECONDS = 5.0
 # Of the inputs for a table that is waiting for its plug-in.
 MAX_PUT_OFF = 100
 BEST_SCORES = 5
-_UNREADABLE = Notice("storage", "A saved match cannot be read, and is set aside")
 
 
 @dataclass
@@ -80,16 +78,10 @@ class Tables:
         self._shutdown = shutdown
         self._saved_at = now
         self._served: dict[str, ServedTable] = {}
-        changed = {}
-        for name in configs:
-            context, record = self._context(now, name), store.records.pop(name, None)
-            # Nothing is being served yet, so this may wait for a plug-in.
-            table = self._open(name, record, replace(context, ask=None))
-            _log_opening(name, table, record)
-            if table.saved != record:
-                changed[name] = table.saved
-            state = state_of(table, context, engine_id, seq=0)
-            self._served[name] = ServedTable(table, state, context)
+        self._engine_id = engine_id
+        # The records of the tables that are not served yet, since a plug-in is replaying them.
+        self._unopened = {name: store.records.pop(name, None) for name in configs}
+        changed = self._open(configs, now)
         for name, saved in store.records.items():
             if saved.match.is_running:
                 log.warning(
@@ -105,7 +97,7 @@ class Tables:
             raise UserError(f"cannot write to {store.path}: {error}") from None
 
     def __contains__(self, table: str) -> bool:
-        return table in self._served
+        return table in self._configs
 
     def states(self, now: float, restarts_turn: bool) -> list[Message]:
         """Every table's state, to publish again. After an outage, nobody pays for its time."""
@@ -159,7 +151,7 @@ class Tables:
         """Do a batch of work under one commit, and return what may now be published."""
         messages: list[Message] = []
         ticks = {name for name in ticks if name in self}
-        answered = self._end_waits(now) if self._waits else {}
+        answered = self._end_waits(now, messages) if self._waits else {}
         if answered:
             requests = [*(each for wait in answered.values() for each in wait.requests), *requests]
             ticks.update(name for name, wait in answered.items() if wait.must_tick)
@@ -194,7 +186,9 @@ class Tables:
             changed = renames.carry_out(connection, self._store.path.parent, self._configs)
             self.renames += changed is not None
             for name, saved in (changed or {}).items():
-                if name in self:
+                if name in self._unopened:
+                    self._unopened[name] = saved
+                elif name in self:
                     self._change(name, **asdict(saved))
         if self._shutdown.has_begun or now >= self._saved_at + CHECKPOINT_SECONDS:
             with suppress(StorageError):
@@ -206,12 +200,24 @@ class Tables:
                     notice = Notice("shutdown_failed", f"Cannot shut down: {failure}")
                     self._change(name, notice=notice, turn_at=now)
 
-    def _end_waits(self, now: float) -> dict[str, _Wait]:
-        """Those of the tables whose answer has come. No player is charged for the wait."""
-        answered = {name: self._waits.pop(name) for name in self._hosts.answered(now)}
-        for name, wait in answered.items():
-            served = self._served[name]
-            served.table = clocks.excused(served.table, now - wait.since)
+    def _end_waits(self, now: float, messages: list[Message]) -> dict[str, _Wait]:
+        """Those of the tables whose answer has come. No player is charged for the wait.
+
+        The first state of a table that could now be opened is added to the `messages`.
+        """
+        answered = {}
+        for name in self._hosts.answered(now):
+            if served := self._served.get(name):
+                served.table = clocks.excused(served.table, now - self._waits[name].since)
+            else:
+                with suppress(StorageError):  # The record as it is would open in the same way.
+                    if changed := self._open([name], now):
+                        self._store.save(changed)
+                if name in self._unopened:
+                    continue
+                state = self._served[name].state
+                messages.append(Message(self._topics.state(name), encode(state), True))
+            answered[name] = self._waits.pop(name)
         return answered
 
     def _put_off(self, request: Request) -> list[Message]:
@@ -225,13 +231,23 @@ class Tables:
     def _reply(self, request: Request, reply: Reply) -> Message:
         return Message(self._topics.reply(request.table, request.device), encode(reply))
 
-    def _open(self, name: str, record: SavedTable | None, context: Context) -> Table:
-        remains = self._store.remains.get(name)
-        if remains is None:
-            return open_table(record, context)
-        log.error("table %s: its record is kept as it was, but %s", name, remains.cause)
-        table = open_table(remains.completed(open_table(None, context).saved), context)
-        return replace(table, notice=_UNREADABLE)
+    def _open(self, names: Iterable[str], now: float) -> dict[str, SavedTable]:
+        """Serve those of these tables that need not wait. Returns the records that have changed."""
+        changed = {}
+        for name in names:
+            context, record = self._context(now, name), self._unopened[name]
+            try:
+                table = opened(record, self._store.remains.get(name), context)
+            except Unanswered as unanswered:
+                self._waits.setdefault(name, _Wait(now))
+                self._hosts.send(unanswered.question, now)
+                continue
+            del self._unopened[name]
+            if table.saved != record:
+                changed[name] = table.saved
+            state = state_of(table, context, self._engine_id, seq=0)
+            self._served[name] = ServedTable(table, state, context)
+        return changed
 
     def _change(self, name: str, **fields: object) -> None:
         """Change what is stored already, or never is. The table's next tick publishes it."""
@@ -311,13 +327,3 @@ class Tables:
         can_shut_down, ask = self._shutdown.is_possible, self._hosts.answer
         config, secret = self._configs[name], self._secret
         return Context(config, self._library, self.roster, now, can_shut_down, ask, secret)
-
-
-def _log_opening(name: str, table: Table, record: SavedTable | None) -> None:
-    if table.notice:
-        log.warning("table %s: %s", name, table.notice.text)
-    if record and table.match.is_running and not record.match.is_running:
-        log.info("table %s: the match of %s that was set aside goes on", name, table.match.game)
-    awaited = "no other match running" if table.match.is_running else "rules that can replay it"
-    for game in dict.fromkeys(each.game for each in table.set_aside):
-        log.warning("table %s: a match of %s is kept for a start with %s", name, game, awaited)

@@ -84,6 +84,24 @@ def test_a_slow_move_holds_up_no_other_table_keeps_the_order_and_costs_no_time(s
     assert len(hosts) == 2 and not any(each.is_running() for each in hosts)
 
 
+def test_a_match_that_is_slow_to_resume_holds_up_no_other_table_and_loses_nothing(stack):
+    engine, main, den = start(stack, WAITS_FOR_GO, seconds=600)
+    (stack.folder / "go").touch()
+    main.do("new_match", moves=["a1", "b1"], players=[{"name": "Ada"}, {}])
+    den.do("new_match", game="tictactoe")
+    assert engine.stop() == 0
+    for flag in ("go", "waiting"):
+        (stack.folder / flag).unlink()
+    stack.start_engine()
+    wait_for((stack.folder / "waiting").exists, "the slow replay")
+    main.publish("tables/main/input/tester", {"type": "move", "move": "c1"})
+    assert den.play("b2")["moves"] == ["b2"]
+    assert stack.run("players", "rename", "Ada", "Eve").returncode == 0
+    (stack.folder / "go").touch()
+    state = main.wait_state(lambda state: state["result"])
+    assert (state["moves"], state["players"][0]["name"]) == (["a1", "b1", "c1"], "Eve")
+
+
 def test_a_move_that_takes_longer_than_the_clock_is_charged_to_nobody(stack):
     _, main, _ = start(stack, "time.sleep(3)", seconds=600)
     main.do("new_match", clock={"move_seconds": 2.5})

@@ -8,7 +8,7 @@ from tests.support.web import LAPTOP, SMALL_PHONE
 MARKUP = "<img src=x onerror=f()>"
 SHEETS = [("Seat 1", "Your seat"), ("New match", "Who begins"), ("Leave", "next person")]
 MISFITS = """() => {
-    const scope = document.querySelector("dialog") ?? document;
+    const scope = document.querySelector("dialog[open]") ?? document;
     const small = [...scope.querySelectorAll("a, button, input, select")].filter((target) => {
         const {width, height} = target.getBoundingClientRect();
         return Math.min(width, height) < 43.9;

@@ -21,6 +21,7 @@ def test_keys_and_swipes_act_at_once_and_a_die_shows_its_pips(site, crowd):
     choose_game(phone, "2048")
     phone.tap("Start")
     phone.sees("Your move")
+    expect(phone.page.locator("dialog")).to_have_count(0)  # the state can come before the answer
     assert phone.page.evaluate(MISFITS) == []
     for way in WAYS * 3:
         phone.page.keyboard.press(f"Arrow{way.title()}")

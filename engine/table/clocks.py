@@ -46,7 +46,7 @@ def resumes_at(table: Table, context: Context) -> float:
 
 
 def runs_out_at(table: Table) -> float:
-    """A tournament times the bots that it runs, and says when one is out of time."""
+    """When the mover's time is up. Never for a tournament's own bots: the tournament times them."""
     number, match = running_seat(table), table.match
     if number is None:
         return inf
@@ -96,7 +96,7 @@ def after_move(table: Table, now: float) -> TableMatch:
 
 
 def after_undo(table: Table, count: int) -> TableMatch:
-    """Give back the time of the last moves. Those of an opening took none."""
+    """Give back the time that the last `count` moves took. An opening's moves took none."""
     match = table.match
     for number, seconds in zip(table.position.movers(), match.times[::-1][:count], strict=False):
         match = match.changing_seat(number, seconds_left=seconds)
@@ -104,7 +104,7 @@ def after_undo(table: Table, count: int) -> TableMatch:
 
 
 def following_restart(before: Table, table: Table, now: float) -> Table:
-    """If an input has changed whom a restored turn waits for, it waits no longer."""
+    """After a restart, stop waiting for a device if an input has given its seat to another."""
     if not table.is_restored or _awaited(before) == _awaited(table):
         return table
     return replace(table, is_restored=False, turn_at=now if _awaited(before) else table.turn_at)
@@ -122,7 +122,7 @@ def following_pause(before: Table, table: Table, now: float) -> Table:
 
 
 def _charged_seat(table: Table) -> SeatNumber | None:
-    """No person's clock runs until every person has moved, and a stand-in has none."""
+    """Whose clock counts: no person's until every person has moved, nor one who has dropped out."""
     if not (table.match.clock and table.match.phase == "playing") or table.is_paused:
         return None
     seat = table.match.seat(number := table.position.to_move)
@@ -131,7 +131,10 @@ def _charged_seat(table: Table) -> SeatNumber | None:
 
 
 def _awaited(table: Table) -> str | None:
-    """Only a guest or an assigned AI is sure to have a presence, by which its return is seen."""
+    """The mover's device, if the clock waits for it to reconnect after a restart.
+
+    It waits only for a guest or an assigned AI. Others may have no presence to show their return.
+    """
     if not (table.is_restored and table.match.clock and table.match.phase == "playing"):
         return None
     seat = table.match.seat(table.position.to_move)

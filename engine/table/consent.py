@@ -12,9 +12,9 @@ OFFER_SECONDS = 30
 
 
 def propose(table: Table, what: str, actor: Actor, context: Context) -> Step | Table:
-    """With nobody else to ask, it is done at once."""
+    """Offer a draw or a take-back. If there is no other person to ask, it happens at once."""
     match, owns = table.match, actor.rights.owns
-    # Whoever watches computers takes back the last move, and anyone else their own last.
+    # An undo goes back to the sender's last move. Between computers, it takes back one move.
     latest = enumerate(table.position.movers(), start=1)
     own = ((count, seat) for count, seat in latest if seat in owns or match.is_between_computers)
     moves, seat = next(own) if what == "undo" else (0, actor.rights.resigns or owns[0])
@@ -60,6 +60,6 @@ def _going_on(table: Table, offer: OpenOffer, context: Context) -> Step | Table:
 
 
 def _with_question(table: Table) -> Table:
-    """The buttons are asked by a menu. A phone's own menu stays open unless they are."""
+    """Open or close the menu that puts an offer to the buttons. Otherwise leave the menu alone."""
     home = phases.with_home_menu(table)
     return home if home.menu or (table.menu and table.menu.name == "offer") else table

@@ -21,8 +21,8 @@ T = TypeVar("T")
 class Context(Struct, frozen=True):
     """`now` is in monotonic seconds, so a wall clock that jumps changes nothing.
 
-    `ask` stands in for `library.call`. The engine's gives a plug-in's answer only if it has come.
-    If not it raises, and the table is given the same input again once the answer is there.
+    `ask` runs a game's code, in place of `library.call`. In the engine it raises until a plug-in
+    has answered, and the engine then gives the table the same input again.
     All chance comes from `secret`, which nobody outside the engine knows.
     """
 

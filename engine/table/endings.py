@@ -43,7 +43,7 @@ def run_out_of_time(table: Table, context: Context) -> Step:
 
 
 def leave(table: Table, seat: SeatNumber | None, actor: Actor, context: Context) -> Step:
-    """To leave is to end the match, though three or more first finish their game."""
+    """Give up seats, which ends the match. With three or more, the others finish this game."""
     if seat and seat not in actor.rights.owns:
         raise Refusal("not_allowed", f"seat {seat} is not yours")
     match, numbers = table.match, [seat] if seat else actor.rights.owns
@@ -59,7 +59,7 @@ def leave(table: Table, seat: SeatNumber | None, actor: Actor, context: Context)
     playing = [number for number in numbers if not match.seat(number).place]
     if match.phase == "playing" and not playing:
         return Step(after)
-    # Whoever shares the phone is another person too.
+    # Leaving someone who shares the same phone also counts as walking out on them.
     leaves_partner = seat and any(
         not match.seat(each).place for each in actor.rights.owns if each != seat
     )
@@ -81,7 +81,7 @@ def stop(table: Table, actor: Actor, context: Context) -> Step:
 
 
 def walk_out(table: Table, actor: Actor, context: Context) -> Step:
-    """Before the match is put away: a player who walks out on other people loses this game."""
+    """A player who stops or replaces a match against other people loses its current game."""
     if not actor.rights.on_stop:
         return Step(table)
     playing = [number for number in actor.rights.owns if not table.match.seat(number).place]
@@ -106,7 +106,7 @@ def _drop_out(
     context: Context,
     plays_on: bool = True,
 ) -> Step:
-    """These seats take the last free place. A computer plays on for them, if others still play."""
+    """Place these seats below all who are still in. If the game goes on, an AI moves for them."""
     if not table.counts:
         return Step(_called_off(table, context))
     table = ticking.saved_up(table)

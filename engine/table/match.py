@@ -27,11 +27,12 @@ class Seat(Struct, frozen=True):
     occupied: with no device, someone at the table is playing it in this match.
     freed: the table's controls have let its player carry on from another device.
     left: its player has gone for good, and stays only on this match's scoreboard.
-    walked_out: it left before the match was over.
+    walked_out: its player left before the match was over.
     assigned: a computer seat whose AI the engine chose, and may choose again.
     named: the name was chosen, rather than taken from the settings.
     seconds_left: on the player's clock, when the table's turn began.
-    place: where its player came, on dropping out of this game. The AI `stand_in` plays on.
+    place: the player's final place, once they have dropped out of this game.
+    stand_in: the AI that moves for them after that.
     steered: in real time, its player has made a move of their own in this game.
     """
 
@@ -164,7 +165,7 @@ class TableMatch(Struct, frozen=True):
 
 
 class Preferences(Struct, frozen=True):
-    """What a table keeps from match to match. `brightness` is a percentage of the settings'."""
+    """Kept from match to match. `brightness` is a percentage of each display's own setting."""
 
     brightness: int = 100
     sound: bool = True
@@ -172,8 +173,10 @@ class Preferences(Struct, frozen=True):
 
 
 class SavedTable(Struct, frozen=True):
-    """`configured_setup` is what the settings said when `match_setup` was made: new settings win.
+    """The part of a table that is stored.
 
+    `configured_setup` is what the settings said when `match_setup` was chosen. If the settings
+    have changed since, they replace `match_setup`.
     `set_aside` holds unfinished matches whose game cannot be played at present.
     """
 

@@ -44,7 +44,7 @@ def with_home_menu(table: Table, focus: str | None = None) -> Table:
 
 
 def next_chooser(table: Table, after: int, context: Context) -> Step:
-    """Each of the table's own players picks a colour, and then the match starts."""
+    """Ask the next player at the buttons for a colour. After the last, start the match."""
     match = table.match
     people = [number for number in match.numbers[after:] if match.seat(number).owner == TABLE]
     if people and context.config.settings.choose_colors:

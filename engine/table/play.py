@@ -14,7 +14,7 @@ from glowboard.protocol.state import BACK
 
 
 def move_for(table: Table, button: Button, sender: str, context: Context) -> str | None:
-    """The move that a button makes at once, if the game has one for such controls."""
+    """The move that this button makes at once, if any. Controls with no up and down differ."""
     variant, presence = table.position.variant, context.roster.presence(sender)
     has_arrows = is_guest(sender) or sender in table.has_arrows or (presence and presence.arrows)
     return (variant.buttons if has_arrows else variant.three_buttons).get(button)

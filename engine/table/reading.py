@@ -15,16 +15,16 @@ _MOST_STRAYS = 2
 
 
 class Sensed(Struct, frozen=True):
-    """What a `device` last said of the real pieces, beside the `position` that they should show.
+    """The cells that a `device` last saw `occupied`, and those `wanted` by the game's `position`.
 
-    stage: moves are read only while `reading`. The pieces are `behind` the game until they have
-        first agreed with it, and `lost` once they have settled on what no move leads to.
-    is_wrong: they have settled on something that is not on the way to a move.
-    stale: cells that should stay occupied, but by another piece, and that no hand has been at.
-    trail: the cells that have changed since the pieces agreed, the latest last.
-    effects: of each legal move. They are asked for when the first piece is touched.
+    stage: moves are read only while `reading`. The pieces are `behind` until they first match the
+        position, and `lost` once they rest where no legal move could put them.
+    is_wrong: the pieces are at rest, and not part of the way through any legal move.
+    stale: occupied cells whose piece the player has yet to swap for another.
+    trail: the cells that have changed since the pieces matched the position, the latest last.
+    effects: what each legal move does to the cells. The game is asked when a piece is first moved.
     found: the moves that the pieces show now. They count at `settles_at`.
-    passed: a move that they showed for too short a time, and the trail since then.
+    passed: a move that the pieces showed too briefly to count, and the trail since then.
     """
 
     device: str
@@ -62,7 +62,7 @@ def occupied_in(position: Picture) -> Cells:
 
 
 def replaced(before: Picture, after: Picture) -> Cells:
-    """The cells that hold a piece in both, but not the same. Seats change sides between games."""
+    """The cells whose piece differs. Sides are compared, as seats change sides between games."""
     board = after.board
     cells = zip(cell_names(board.width, board.height), before.board.cells, board.cells, strict=True)
     return frozenset(
@@ -81,8 +81,8 @@ def extended(trail: Iterable[str], changed: Cells) -> tuple[str, ...]:
 def moves_shown(sensed: Sensed) -> tuple[str, ...]:
     """The moves that leave just these cells occupied.
 
-    A capture leaves the same cells as a piece that is held in the air, so a hand must have been
-    at the captured piece too. If it has been at several, it took the last.
+    A capture leaves the same cells occupied as a piece that is held in the air. So it counts only
+    if the captured piece was lifted too. If several were lifted, the last one was captured.
     """
     missing, extra, trail = sensed.missing, sensed.extra, sensed.trail
     latest = {
@@ -95,7 +95,7 @@ def moves_shown(sensed: Sensed) -> tuple[str, ...]:
 
 
 def under_way(sensed: Sensed, strays: int = 0) -> Mapping[str, Effect]:
-    """The moves that a hand could be in the middle of, with so many pieces put down elsewhere."""
+    """The moves that the player could be making, allowing for `strays` pieces on wrong cells."""
     missing, extra = sensed.missing, sensed.extra
     return {
         text: effect
@@ -105,5 +105,5 @@ def under_way(sensed: Sensed, strays: int = 0) -> Mapping[str, Effect]:
 
 
 def can_be_corrected(sensed: Sensed) -> bool:
-    """Whether moving the piece that was just put down could still make a move of this."""
+    """Whether the player can still reach a legal move by shifting the piece just put down."""
     return bool(under_way(sensed, _MOST_STRAYS))

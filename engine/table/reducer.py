@@ -27,7 +27,7 @@ from glowboard.protocol.state import SeatNumber
 
 MOST_DEVICES = 64
 _LOOKS_ONLY = inputs.Sync | inputs.Moves | inputs.Query
-# The right that each input needs. A press, a tap or a pick needs that of whatever it means.
+# The right that each input needs. A press, a tap or a pick is checked once its meaning is known.
 _NEEDS: dict[type, str] = {
     inputs.Move: "move",
     inputs.Point: "move",
@@ -153,12 +153,12 @@ def _require_time(table: Table, context: Context) -> None:
 
 
 def _at_the_board(table: Table, seat: SeatNumber | None, actor: Actor, context: Context) -> Table:
-    """Before a step or a pick. `seat` is the one that the input is bound to."""
+    """Check that the actor may step or pick now. `seat` is set for one seat's own buttons."""
     _require("move", table, actor, context)
     if seat not in (None, table.position.to_move):
         name = table.match.seat(table.position.to_move).name
         raise Refusal("not_your_turn", f"it is {name}'s turn")
-    # The table's displays show any menu, so it must not hide the board from the buttons.
+    # Close anyone else's menu, which would hide the board on the table's displays.
     return sitting.take_up(table if actor.is_phone else replace(table, menu=None), actor)
 
 

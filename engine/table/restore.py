@@ -17,13 +17,13 @@ from glowboard.protocol.errors import Refusal, UserError
 
 # How long people see the position at which a game failed, before its match is set aside.
 FAILURE_SECONDS = 2.0
-# They are stored again with every move, so a table with this many of one game starts no more.
+# For one game at one table. Matches that are set aside are stored again with every move.
 MOST_SET_ASIDE = 100
 _KEPT = "The match is kept"
 
 
 def open_table(record: SavedTable | None, context: Context) -> Table:
-    """A match whose game is gone is set aside, and comes back to an idle table when it returns."""
+    """A match whose game is gone is set aside. It resumes at an idle table once the game loads."""
     configured, trouble = context.config.match_setup, context.config.game_fault
     kept = record.match_setup if record and record.configured_setup == configured else configured
     before = record.match.seats if record else ()
@@ -32,7 +32,7 @@ def open_table(record: SavedTable | None, context: Context) -> Table:
         before = tuple(replace(seat, color=color) for seat, color in colors)
     setup, waiting, opening, faults = _first_that_starts(kept, before, context)
     if configured.game in faults:
-        # Noting the stand-in as configured makes the settings win again once the game is mended.
+        # The settings will differ from this, so their game is used again once it loads.
         configured, trouble = setup, faults[configured.game]
     saved = record or SavedTable(0, waiting, setup, configured)
     stored = _renamed(saved.match, context)
@@ -46,7 +46,7 @@ def open_table(record: SavedTable | None, context: Context) -> Table:
         try:
             position = _rebuild(match, context)
         except Refusal as refusal:
-            # A game that is being mended keeps saying why. One that has moved on says so once.
+            # A broken game is reported at every start, and one whose rules have changed only once.
             is_broken = isinstance(refusal, GameFault) or context.library.is_broken(match.game)
             if match.is_running and (match is stored or is_broken):
                 cause = refusal.detail if isinstance(refusal, GameFault) else refusal.message
@@ -56,7 +56,7 @@ def open_table(record: SavedTable | None, context: Context) -> Table:
         set_aside = tuple(each for each in set_aside if each is not match)
         break
     else:
-        if not context.library.is_available(setup.game):  # A replay has just hung, and disabled it.
+        if not context.library.is_available(setup.game):  # It hung in one of the replays above.
             return open_table(record, context)
         match, position = waiting, opening
 
@@ -79,7 +79,7 @@ def open_table(record: SavedTable | None, context: Context) -> Table:
 
 
 def noting_failure(table: Table, text: str, now: float) -> Table:
-    """The table's game cannot go on from its position. Any new position is free of that."""
+    """Note that the game cannot go on from this position. A new position clears the note."""
     return replace(table, failure=table.failure or Failure(text, now))
 
 

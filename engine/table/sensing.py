@@ -16,9 +16,9 @@ from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Sense
 from glowboard.protocol.state import Board, Highlight, RealPieces
 
-# A move that may be the start of another, as a rook's is of castling, rests so many times as long.
+# A move that may be the start of another, as a rook's is of castling, waits this many times longer.
 PATIENCE = 4
-# So many cells' names fit a line of an LCD.
+# How many cells' names fit on a line of an LCD.
 _MOST_NAMED = 3
 _LOOKS = {
     "clear": ("#ff2000", "ring"),
@@ -45,7 +45,7 @@ def report(table: Table, message: Sense, sender: str, context: Context) -> Step 
         return _with(table, _read(first, table, context), context)
     changed = old.occupied ^ occupied
     passed = (old.found[0], ()) if len(old.found) == 1 else old.passed
-    # A hand that goes to any other cell has finished swapping pieces, seen or not.
+    # Once any other cell changes, assume that the swaps were made too fast for the switches.
     has_gone_on = old.stage == "reading" and not changed <= old.stale
     sensed = replace(
         old,
@@ -62,7 +62,7 @@ def report(table: Table, message: Sense, sender: str, context: Context) -> Step 
 
 
 def following(table: Table, context: Context) -> Table:
-    """Hold the pieces against the table's position, which may be a new one."""
+    """Compare the pieces with the table's position, which may have just changed."""
     old, position = table.sensed, table.position
     assert old
     if context.roster.offline_since(old.device) not in (None, inf):
@@ -90,7 +90,7 @@ def following(table: Table, context: Context) -> Table:
 
 
 def next_due(table: Table) -> float:
-    """A move that stands on the board counts before its player's time runs out."""
+    """When to call `settle`. That is early if a move is on the board and time is running out."""
     sensed = table.sensed
     if sensed is None:
         return inf
@@ -101,7 +101,7 @@ def next_due(table: Table) -> float:
 
 
 def settle(table: Table, context: Context) -> Step:
-    """The pieces have come to rest."""
+    """The pieces have come to rest: play their move, ask which it was, or mark them as wrong."""
     assert table.sensed
     sensed = replace(table.sensed, settles_at=inf)
     if len(sensed.found) == 1:
@@ -191,7 +191,7 @@ def _read(sensed: Sensed, table: Table, context: Context) -> Sensed:
 
 
 def _with(table: Table, sensed: Sensed | None, context: Context) -> Table:
-    """A person's clock stands while they bring the pieces up to the game."""
+    """Store `sensed`. A person's clock stops while they make the pieces match the game."""
     was_held = bool(table.sensed and table.sensed.holds_clock and table.stopped_at is not None)
     is_busy = sensed and (sensed.stage == "behind" or sensed.stale - sensed.occupied)
     holds = False
@@ -203,7 +203,7 @@ def _with(table: Table, sensed: Sensed | None, context: Context) -> Table:
 
 
 def _move(table: Table, text: str, context: Context) -> Step | None:
-    """The move was made when its last piece was put down. None if the seat is another's now."""
+    """Play the move, timed to when its last piece was put down. None if the device may not move."""
     sensed = table.sensed
     assert sensed
     actor = actor_of(table, sensed.device, context)
@@ -216,7 +216,7 @@ def _move(table: Table, text: str, context: Context) -> Step | None:
 
 
 def _answered_early(table: Table, context: Context) -> Step | None:
-    """The next player did not wait for a move to settle: it counts once theirs is complete."""
+    """Play a move that never settled, because the next player has already made their reply."""
     old = table.sensed
     assert old
     if old.passed is None or reading.under_way(old):
@@ -227,7 +227,7 @@ def _answered_early(table: Table, context: Context) -> Step | None:
         return None
     sensed = replace(step.table.sensed, stage="reading", trail=trail, changed_at=old.changed_at)
     sensed = _read(sensed, step.table, context)
-    # One more occupied cell is no answer: it may be the same piece, off centre.
+    # An extra occupied cell alone is not a reply: it may be the same piece, off centre.
     if not (sensed.found and sensed.missing):
         return None
     return replace(step, table=_with(step.table, sensed, context))

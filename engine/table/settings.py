@@ -118,14 +118,14 @@ def resolve_table(
 
 
 def stand_ins(library: "Library") -> Iterator["Variant"]:
-    """Games for a table whose own has failed. A broken plug-in may have taken the default's id."""
+    """Games to offer when a table's game fails. A broken plug-in may have the default's id."""
     for name in (DEFAULT_GAME, *library.names()):
         if library.is_available(name):
             yield library.find(name).variants[0]
 
 
 def _match_length(settings: TableSettings, game: "Variant") -> int:
-    """A game's usual length gives way to the settings only where they name that game."""
+    """The setting `games` overrides a game's usual length only for the game in the settings."""
     if settings.games and game.game == settings.game:
         return settings.games
     return game.match_games or settings.games or DEFAULT_MATCH_GAMES

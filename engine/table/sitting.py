@@ -27,7 +27,7 @@ def join(table: Table, request: Join, actor: Actor, context: Context) -> Table:
     new = _requested(old, request, actor, context)
     is_same = is_own and new.kind == old.kind and _has_same_name(old, new)
     if match.phase in ("setup", "match_over") and not (is_same and (old.named or not new.named)):
-        # The last match's scoreboard is its own players', so a newcomer goes to the welcome.
+        # A newcomer must not inherit the last match's score, so go back to the welcome.
         table = phases.restart(table, context)
         if number > len((match := table.match).seats):
             raise Refusal("bad_input", f"the next game has no seat {number}")
@@ -60,7 +60,7 @@ def join(table: Table, request: Join, actor: Actor, context: Context) -> Table:
 
 
 def take_up(table: Table, actor: Actor, number: SeatNumber | None = None) -> Table:
-    """The table plays a seat, by default the one to move. If that was nobody's, it is now its."""
+    """When the table's buttons play an empty or freed seat, they become its owner."""
     number = number or table.position.to_move
     seat = table.match.seats[number - 1]
     if actor.owner != TABLE or seat.device or (seat.occupied and not seat.freed):
@@ -83,7 +83,7 @@ def free_seats(table: Table, context: Context) -> Table:
 
 
 def name_seat(table: Table, number: SeatNumber, name: str | None, context: Context) -> Table:
-    """At the welcome, for one of the table's own players."""
+    """Name a player at the table's buttons, from the welcome's menu."""
     seat = seats.person(number, table.match.seat(number).color, name, context)
     line_up = seats.named_apart(table.match.with_seat(number, seat).seats, context, number)
     return seats.remember_players(replace(table, match=replace(table.match, seats=line_up)))
@@ -175,7 +175,7 @@ def _requested(old: Seat, request: Join, actor: Actor, context: Context) -> Seat
 
 
 def _has_same_name(old: Seat, new: Seat) -> bool:
-    """Someone who gives no name keeps the seat's, and an unnamed player may give one."""
+    """Whether the names agree. A name that nobody chose agrees with any other."""
     return not (old.named and new.named) or name_key(old.name) == name_key(new.name)
 
 
@@ -193,7 +193,7 @@ def _choosing_color(
 
 
 def _present(table: Table, actor: Actor, context: Context) -> list[Seat]:
-    """The seats, but for those of people who have gone."""
+    """The match's seats, with those of people who have gone made empty."""
     return [
         seats.person(number, seat.color, None, context)
         if facts.is_gone and not seat.is_computer and seat.owner != actor.owner
@@ -205,7 +205,7 @@ def _present(table: Table, actor: Actor, context: Context) -> list[Seat]:
 
 
 def _taken(line_up: Sequence[Seat], actor: Actor, context: Context) -> tuple[Seat, ...]:
-    """Whoever starts a match with no seat of their own takes those that are nobody's."""
+    """If the actor starts a match without a seat, give them every empty one."""
     if any(seat.device == actor.sender for seat in line_up):
         return tuple(line_up)
     taken = []
@@ -249,7 +249,7 @@ def _line_up(
 
 
 def _make_way_for_computers(before: list[Seat], wanted: Sequence[NewPlayer], sender: str) -> None:
-    """Someone who gives their only seat to a computer, or asks for another, moves there."""
+    """If the sender gives their only seat to a computer or a friend, move them to a free one."""
     own = [
         index
         for index, seat in enumerate(before)

@@ -70,10 +70,11 @@ class Failure(NamedTuple):
 
 
 class Contact(Struct, frozen=True):
-    """When a seat's owner was last heard, or else seated. Only then is it `confirmed`.
+    """When a seat's owner last sent an input or, if it has sent none, when it was seated.
 
-    One who has `walked_away` counts as gone, though online, until heard again.
-    `device` sent its last input, which tells the table's own controls apart.
+    confirmed: it has sent an input.
+    walked_away: it counts as gone, even while online, until it sends another.
+    device: the sender of that input. The table's own seats can be played by several devices.
     """
 
     at: float
@@ -83,7 +84,7 @@ class Contact(Struct, frozen=True):
 
 
 class OpenOffer(Struct, frozen=True):
-    """An undo takes back so many `moves`. Unanswered, the offer is declined at `closes_at`."""
+    """`moves` is how many an undo takes back. With no answer by `closes_at`, it is declined."""
 
     shown: Offer
     moves: int
@@ -91,14 +92,14 @@ class OpenOffer(Struct, frozen=True):
 
 
 class Ticking(Struct, frozen=True):
-    """What a game in real time keeps between its ticks, none of which is stored at once.
+    """What a game in real time keeps in memory between its ticks.
 
     tick_at: when the next tick is due. None while it is paused, and before its countdown.
     starts_at: when the countdown ends.
-    unsaved: the moves after the match's own, which are added to those at `saves_at`.
+    unsaved: the moves since the last save. They are added to the match at `saves_at`.
     queues: by side, the moves that are waiting for a tick.
     steered: the seats whose players have asked for a move.
-    is_halted: it waits for a player's ok.
+    is_halted: the game waits for a player's ok.
     """
 
     queues: Queues
@@ -234,7 +235,7 @@ class Step(Struct, frozen=True):
 
 
 def then(step: Step, after: Step | Table) -> Step:
-    """One step that does both."""
+    """Join two steps, keeping the events and the result of a game that ended in the first."""
     after = as_step(after)
     if not step.finished:
         return after

@@ -19,7 +19,7 @@ def keys_cover(keys: Size, board: Size, gravity: bool) -> bool:
 
 
 def picks_a_cell(table: Table, tap: Tap) -> bool:
-    """Otherwise the keys stand in for the three buttons."""
+    """Whether the tap means a cell. If not, the keys stand in for the three buttons."""
     board = table.position.board
     size = board.width, board.height
     if table.match.phase != "playing" or table.is_paused or table.ticking:
@@ -58,7 +58,7 @@ def tap_cell(table: Table, tap: Tap, context: Context) -> Step | Table:
     if ends:
         raise Refusal("illegal_move", "there are two ways to get there: tap each step")
     if cell not in position.first_picks:
-        return play.pick(table, cell, context)  # which says why not
+        return play.pick(table, cell, context)  # Refused, with the game's reason.
     # A tap on the piece puts it down, and one on another piece picks that up.
     table = replace(table, picked=(), cursor=position.first_picks.index(picked[0]))
     return table if cell == picked[0] else play.pick(table, cell, context)

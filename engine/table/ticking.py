@@ -19,10 +19,10 @@ RESERVED_TURNS = 1000
 
 
 def begun(table: Table) -> Table:
-    """For a game that has just started, or has been read from the store."""
+    """Set up the ticks of a game that has just started, or has been read from the store."""
     if not (table.position.variant.is_real_time and table.match.phase == "playing"):
         return replace(table, ticking=None)
-    # With a seat still empty, it waits for an ok, so that someone can sit down first.
+    # With a seat still empty, wait for an ok, so that someone can sit down first.
     seats = table.match.seats
     is_short = any(not (seat.is_computer or seat.owner) for seat in seats)
     ticking = Ticking(((),) * len(seats), table.turn, is_halted=is_short)
@@ -50,9 +50,9 @@ def following_pause(table: Table, now: float) -> Table:
 
 
 def is_recent(table: Table, message: AnyInput) -> bool:
-    """A person's input cannot keep up with the ticks, so any turn of this game will do.
+    """Whether to accept an old `turn`. People cannot keep up with ticks, so any of this game does.
 
-    A whole move with a `turn` was worked out for that position.
+    Not so for a whole move, which was worked out for one position.
     """
     if table.ticking is None or message.turn is None or isinstance(message, Move):
         return False
@@ -60,7 +60,7 @@ def is_recent(table: Table, message: AnyInput) -> bool:
 
 
 def queued(table: Table, number: SeatNumber, text: str) -> Table:
-    """A computer means only its latest move. Past a person's queue, a press is dropped."""
+    """A computer's move replaces its last. A person's is added, unless their queue is full."""
     ticking, side, seat = table.ticking, table.position.side_of(number), table.match.seat(number)
     assert ticking
     queues = list(ticking.queues)
@@ -100,7 +100,7 @@ def ticked(table: Table, context: Context) -> Table:
 
 
 def saved_up(table: Table) -> Table:
-    """The table with all that has happened in its match, ready to be stored."""
+    """The table with its unsaved moves added to its match, ready to be stored."""
     ticking, match = table.ticking, table.match
     if ticking is None:
         return table
@@ -128,7 +128,7 @@ def shown(table: Table, now: float) -> tuple[tuple[str, ...], RealTime | None]:
 
 
 def _ticks_at(table: Table, ticking: Ticking) -> float:
-    """A game may also wait for the side to move."""
+    """When the next tick is due. Never, while the game waits for a move that has not come."""
     position = table.position
     waits = position.tick_seconds is None and not ticking.queues[position.side_of(position.to_move)]
     return inf if ticking.tick_at is None or waits else ticking.tick_at

@@ -79,7 +79,7 @@ def state_of(table: Table, context: Context, engine: str, seq: int) -> State:
 
 
 def differs(state: State, published: State) -> bool:
-    """Whether a state is news. Displays count a running clock down by themselves."""
+    """Whether to publish a state. A clock's time is ignored, since displays count it down."""
     clock, old = state.clock, published.clock
     if clock and old and clock.running and state.turn == published.turn:
         clock = replace(clock, left=old.left)
@@ -169,7 +169,7 @@ def _computer_notice(table: Table, found: list[Attendance]) -> Notice | None:
 def _status(
     table: Table, players: tuple[Player, ...], to_do: tuple[str, str] | None
 ) -> tuple[str, str]:
-    """The status's id, and its words. `to_do` is that of the real pieces, if they need a hand."""
+    """The status's id and words. `to_do` is a status about real pieces that must be moved."""
     match = table.match
     if (match.paused or table.ticking) and table.is_paused:
         return "paused", "Paused"

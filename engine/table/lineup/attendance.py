@@ -11,7 +11,7 @@ from glowboard.engine.table.lineup import computers
 from glowboard.engine.table.match import TABLE, Seat
 from glowboard.engine.table.table import Contact, Table
 
-# Offline for the first of these, a person is shown as away. After the second, they are gone.
+# How long a person is offline before they are shown as away, and before they count as gone.
 AWAY_SECONDS = 5
 GONE_SECONDS = 60
 # A device with no presence counts as offline this long after its last input.
@@ -24,7 +24,7 @@ FIRST_ANSWER_SECONDS = 4
 
 
 class Attendance(Struct, frozen=True):
-    """One who is `away` or `idle` is shown so. One who is `gone` no longer holds up the table.
+    """Displays show who is `away` or `idle`. A player who is `gone` no longer holds up the table.
 
     `changes_at` is when time alone changes any of these.
     """
@@ -40,7 +40,7 @@ _LEFT = Attendance(away=True, gone=True)
 
 
 def of_all(table: Table, context: Context) -> list[Attendance]:
-    """By seat."""
+    """Each seat's attendance, in the order of the seats."""
     match, waited_on = table.match, None
     if match.phase == "playing" and not (table.is_paused or table.ticking):
         waited_on = match.seats[table.position.to_move - 1]
@@ -48,7 +48,7 @@ def of_all(table: Table, context: Context) -> list[Attendance]:
 
 
 def hear(table: Table, owner: str | None, now: float, sender: str | None = None) -> Table:
-    """Note that this owner has sent an input, and that any new one has only now been seated."""
+    """Note that `owner` has sent an input, and start the timers of anyone who is newly seated."""
     contacts = {
         each: table.contacts.get(each) or Contact(now)
         for seat in table.match.seats
@@ -60,7 +60,7 @@ def hear(table: Table, owner: str | None, now: float, sender: str | None = None)
 
 
 def note_walking_away(table: Table, now: float) -> Table:
-    """Someone who has walked away stays so when others play on."""
+    """Remember who has walked away, or another player's move would make them present again."""
     contacts = {
         owner: replace(contact, walked_away=_walks_away_at(table, contact) <= now)
         for owner, contact in hear(table, None, now).contacts.items()
@@ -96,7 +96,7 @@ def _of(table: Table, seat: Seat, waited_on: Seat | None, context: Context) -> A
     since = inf if owner == TABLE else context.roster.offline_since(owner)
     offline_at = contact.at + SILENCE_SECONDS if since is None else max(since, contact.at)
     if seat.kind == "computer" or seat.stand_in:
-        # A bot's other inputs are no move.
+        # Only a move shows that a bot is working, so its other inputs buy it no time.
         waits_from = max(table.turn_at, 0 if contact.confirmed else contact.at)
         waits_from = waits_from if waited_on is seat else inf
         away_at = offline_at if since is None else since
@@ -107,12 +107,12 @@ def _of(table: Table, seat: Seat, waited_on: Seat | None, context: Context) -> A
             away_at = -inf
         gone_at, patience = away_at, context.config.settings.stall_seconds
     else:
-        # A person who steps the cursor is still thinking. Those who share a phone go together.
+        # A person who steps the cursor is still thinking. Seats on one phone are timed as one.
         is_waited_on = waited_on is not None and (waited_on.stand_in or waited_on.owner) == owner
         waits_from = max(table.turn_at, contact.at) if is_waited_on else inf
         gone_at = min(offline_at + GONE_SECONDS, _walks_away_at(table, contact))
         away_at, patience = min(offline_at + AWAY_SECONDS, gone_at), PERSON_IDLE_SECONDS
-    # While a clock runs, taking long is the player's own affair.
+    # Nobody is idle while a clock runs: the clock sets the limit.
     idle_at = inf if table.match.clock and clocks.running_seat(table) else waits_from + patience
     now, changes_at = context.now, min(away_at, gone_at, idle_at)
     if changes_at > now:

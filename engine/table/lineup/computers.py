@@ -27,7 +27,7 @@ def online(game: Variant, context: Context) -> dict[str, Presence]:
 
 
 def can_hint(game: Variant, context: Context) -> bool:
-    """A bot with a name of its own only plays."""
+    """Whether an AI that gives hints is online. A bot with a name of its own gives none."""
     ais = online(game, context)
     return bool(ais) and any(not presence.name for presence in ais.values())
 
@@ -40,7 +40,7 @@ def computer_seat(
     if device and not name and not (presence and presence.is_own_ai):
         name = context.roster.name_of(device)
     if presence and not presence.levels:
-        level = "best"  # Any other would go into its name, and part it from its other results.
+        level = "best"  # Another level would be added to its name, and split its results.
     shown = name or COMPUTER_NAME
     return Seat(shown, color, "computer", device, level, assigned=not device, named=bool(name))
 
@@ -48,7 +48,7 @@ def computer_seat(
 def best_ai(
     game: Variant, level: Level | None, context: Context, passed_over: Collection[str] = ()
 ) -> str | None:
-    """The one that the settings name, else Glowboard's own, else any that offers the level."""
+    """The AI that the settings name, else Glowboard's own, else any that offers the level."""
     ais = online(game, context)
 
     def rank(device: str) -> tuple[bool, ...]:
@@ -65,7 +65,7 @@ def best_ai(
 def with_ais(
     match: TableMatch, game: Variant, context: Context, passed_over: Collection[str]
 ) -> TableMatch:
-    """Where the engine chooses who plays, and that AI does not work, choose the best one online."""
+    """Give the best AI online to each seat whose engine-chosen AI is missing or has stalled."""
     for number, seat in enumerate(match.seats, start=1):
         playing = seat.stand_in or (seat.device if seat.assigned else None)
         if not (seat.assigned or seat.stand_in):

@@ -58,7 +58,7 @@ class Facts(Struct, frozen=True, cache_hash=True):
 
 
 class Actor(NamedTuple):
-    """The sender of an input. As an `owner`, a device with no seat of its own is the table."""
+    """The sender of an input. `owner` is the sender, or `TABLE` for a device with no seat."""
 
     sender: str
     owner: str
@@ -75,7 +75,7 @@ class Actor(NamedTuple):
 
 
 class _Survey(NamedTuple):
-    """It holds from `since` to `until`, for a table made of these very `parts`."""
+    """A cached `survey`, valid from `since` to `until` while the table has the same `parts`."""
 
     parts: tuple[object, ...]
     roster_changes: int
@@ -89,9 +89,10 @@ _surveys: dict[str, _Survey] = {}
 
 
 def survey(table: Table, context: Context) -> tuple[list[Attendance], Facts]:
-    """Who is there, and the facts. Each input needs them twice, so a table's last are kept.
+    """Each seat's attendance, and the facts. Every input needs them twice, so they are cached.
 
-    That is safe while everyone is there and no clock runs: an input then only puts off a change.
+    The cache is used only while everyone is there and no clock runs. An input can then only delay
+    someone's going away, so `until` is never too late.
     """
     match, roster, now = table.match, context.roster, context.now
     parts = match, table.position, table.menu, table.offer, table.declined, table.ticking, roster
@@ -146,9 +147,9 @@ def actor_of(table: Table, sender: str, context: Context) -> Actor:
 
 
 def published_rights(facts: Facts, controls: frozenset[str]) -> dict[str, Rights]:
-    """Those of any guest, of any device, and of each sender that has a part in the match.
+    """The rights of any guest, of any device, and of each sender that has a part in the match.
 
-    Each table has controls of its own. So that tables share a cache, it holds none of their names.
+    The controls' names differ from table to table. They are added last, so tables share one cache.
     """
     rights, as_control = _rights_by_sender(facts)
     for each in sorted(controls) if as_control else ():
@@ -172,7 +173,7 @@ def _rights_by_sender(facts: Facts) -> tuple[dict[str, Rights], dict[str, Rights
 
 @lru_cache(maxsize=1024)
 def possible(facts: Facts) -> tuple[str, ...]:
-    """Which of these somebody could do."""
+    """Which of undo, hint and resign somebody could do now."""
     everyone = _rights_by_sender(facts)[0].values()
     can = {word for rights in everyone for word in rights.can}
     if all(seat.is_computer for seat in facts.seats):
@@ -228,14 +229,14 @@ def _why_not(word: str, actor: Actor) -> str:
 
 
 def _organizer(table: Table, found: list[Attendance], context: Context) -> str | None:
-    """One with no presence is taken to be there for as long as its players are."""
+    """The tournament's organizer, if it is there. With no presence, it is while its players are."""
     since = context.roster.offline_since(organizer := table.match.organizer or "")
     has_stalled = any(each.gone for each in found) or table.asleep
     return organizer if since == inf or (since is None and not has_stalled) else None
 
 
 def _people(facts: Facts) -> list[SeatFacts]:
-    """Those who are seated, and are there."""
+    """The seats of people who have not gone."""
     return [seat for seat in facts.seats if seat.owner and not (seat.is_computer or seat.is_gone)]
 
 
@@ -341,7 +342,7 @@ def _open(facts: Facts) -> list[SeatNumber]:
 
 
 def _claimable(facts: Facts, owner: str, is_opponent: bool, takes_part: bool) -> SeatNumber | None:
-    """Only an opponent may claim a person's game. One to move comes first."""
+    """A gone player whose game the owner may claim, trying the seat to move first."""
     numbers = sorted(range(1, len(facts.seats) + 1), key=lambda number: number != facts.to_move)
     for number in numbers:
         seat = facts.seats[number - 1]

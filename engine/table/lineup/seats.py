@@ -43,7 +43,7 @@ def person(number: SeatNumber, color: Color, name: str | None, context: Context)
 
 
 def fitted(seats: Sequence[Seat], wanted: int, context: Context) -> list[Seat]:
-    """So many seats. A person whose own seat goes moves to one in which no person sits."""
+    """Exactly `wanted` seats. A person whose seat is cut moves to one that no person holds."""
     kept = list(seats[:wanted])
     for seat in (each for each in seats[wanted:] if each.is_held_by_person):
         free = [index for index, each in enumerate(kept) if not each.is_held_by_person]
@@ -107,7 +107,7 @@ def remember_players(table: Table) -> Table:
     if match.tournament:
         return table
     players = tuple(map(_as_choice, match.seats))
-    # After a smaller game, a larger one has its further players again.
+    # After a game for one, the next game for two has the same opponent as before.
     players += table.match_setup.players[len(players) : 2]
     level = next((each.level for each in players if each.level), table.match_setup.level)
     setup = replace(table.match_setup, players=players, level=level)

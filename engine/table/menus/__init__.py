@@ -56,7 +56,7 @@ def press(table: Table, menu: OpenMenu, button: Button, actor: Actor, context: C
 
 
 def item_named(table: Table, menu: OpenMenu, choice: str, context: Context) -> Item | None:
-    """The item with this id, or else this label. The level is a question that may be skipped."""
+    """The item with this id, or else this label. Level can be skipped by naming a welcome item."""
     items = [*page_of(table, menu, context).items]
     if menu.name == "level":
         items += page_of(table, OpenMenu("welcome"), context).items

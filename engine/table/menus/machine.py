@@ -14,7 +14,7 @@ from glowboard.protocol.inputs import Adjust
 from glowboard.protocol.state import Notice
 
 _PERCENTAGES = (100, 75, 50, 25, 10)
-# No light means "off" on every Pi. Two minutes outlast systemd's 90 s wait for a stuck service.
+# A Pi's lights do not always show that it is off. systemd waits up to 90 s for a stuck service.
 _SHUTTING_DOWN = Notice("shutdown", "Shutting down. Unplug in 2 minutes")
 
 

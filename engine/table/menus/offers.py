@@ -30,7 +30,7 @@ def title_of(game: Variant, context: Context) -> str:
 
 
 def offers_for(sender: str, table: Table, context: Context) -> list[Offer]:
-    """Those that the settings list and the sender can play and see. The present one is always."""
+    """The listed games that the sender can play and see, and always the present game."""
     present = table.position.variant
     listed, current = (
         context.config.settings.menu_games,

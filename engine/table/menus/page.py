@@ -20,7 +20,7 @@ Action = Callable[[Actor], Chosen] | AnyInput
 
 
 class Item(NamedTuple):
-    """`id` is for programs and `label` for people. `action` is an input, or takes who chose it."""
+    """`id` is for programs and `label` for people. `action` is an input or a function."""
 
     id: str
     label: str

@@ -16,7 +16,7 @@ def phone_items(table: Table, context: Context) -> list[Item]:
     gateways = context.phone_gateways()
 
     def open_menu(actor: Actor) -> Table:
-        # Whoever comes through the gateway is in already, and may invite a friend.
+        # A phone that has joined through the gateway may show the code to a friend.
         if not actor.is_control and actor.sender.partition("/")[0] not in gateways:
             raise Refusal("not_allowed", "only the table's own controls can show the code")
         return open_for(table, "phone", actor.sender, context)

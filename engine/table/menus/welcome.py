@@ -87,7 +87,7 @@ def game_page(table: Table, menu: OpenMenu, context: Context) -> Page:
             seated = zip(table.match.seats, actor.facts.seats, strict=True)
             present = [seat for seat, facts in seated if not facts.is_gone]
             seats.require_room(present, offer.variant, actor.sender)
-        # A game's usual match length comes and goes with the game.
+        # Reset the match's length if the old game or the new one has a usual length.
         games, old, new = table.match_setup.games, table.position.variant, offer.variant
         if new.game != old.game and (old.match_games or new.match_games):
             games = context.config.match_length(new)

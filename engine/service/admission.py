@@ -42,9 +42,9 @@ class Admission:
         self._batch_at = 0.0
 
     def admit(self, table: str, device: str, payload: bytes, now: float) -> Request | None:
-        """None if the input is over a limit and gets no reply.
+        """Returns None for an input that is over a limit and gets no reply.
 
-        Of such inputs without an `id`, only one a second is answered.
+        An input over a limit is refused. Those with no `id` get one refusal a second at most.
         """
         try:
             message = read_input(payload)
@@ -58,7 +58,7 @@ class Admission:
         return replace(request, content=Refusal("rate_limited", "too many inputs: slow down"))
 
     def _takes_allowance(self, request: Request, now: float) -> bool:
-        """A device has a sender's allowance at each table, and a guest one for all of them."""
+        """A device has an allowance at each table. A guest has one allowance for all tables."""
         is_guest, device = request.envelope.guest is not None, request.device
         sender = request.sender if is_guest else (request.table, device)
         own, is_assured = (self._senders, sender), is_guest and self._assured.take(now, sender)

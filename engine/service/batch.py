@@ -50,11 +50,11 @@ class ServedTable:
 
     @cached_property
     def due(self) -> float:
-        """When it next needs a tick. Worked out on demand, so that no move waits for it."""
+        """When the table next needs a tick. It is computed lazily, so that no move waits for it."""
         return min(next_due(self.table, self.context), sets_aside_at(self.table))
 
     def is_due(self, now: float) -> bool:
-        """With no clock, nothing is so urgent just after a move that it is worth working out."""
+        """Just after a move in an untimed game nothing is urgent, so `due` is not computed yet."""
         table = self.table
         if now < table.turn_at + UNHURRIED_SECONDS and "due" not in vars(self):
             match = table.match
@@ -67,7 +67,7 @@ class Batch:
     """Collects changed tables, what to store and what to publish, leaving `served` unchanged.
 
     With a `disk_fault`, every step that would have to be stored is refused.
-    A table that needs a plug-in's answer is `unanswered`, and its inputs from then on `put_off`.
+    A table that must wait for a plug-in goes in `unanswered`, and its inputs go in `put_off`.
     """
 
     def __init__(
@@ -101,13 +101,13 @@ class Batch:
                 return
         if refusal is not None:
             if refusal.code in _NOTICE_KINDS:
-                # A new match that fails to start says nothing about the one on the table.
+                # If a new match fails to start, the match on the table is not at fault.
                 self._publish_notice(name, refusal, True, not isinstance(content, NewMatch))
             elif isinstance(content, Press | Tap) and content.guest is None:
-                # A buzzer cannot read the replies to the buttons.
+                # Only the sender gets the reply, so an event tells devices such as a buzzer.
                 table = self._current(name).table
                 is_own = self._context_of(name).is_control(request.sender)
-                if refusal.code == "illegal_move" and is_own:  # Nor can a player at a keypad.
+                if refusal.code == "illegal_move" and is_own:  # A keypad shows no replies.
                     told = replace(table, notice=Notice("refused", plain(refusal.message)))
                     self._update(name, told, self._context_of(name), force_publish=False)
                 event = Event("refused", table.turn, table.match.game)
@@ -163,7 +163,7 @@ class Batch:
             self.unanswered[name] = unanswered.question
             return None
         except Exception as error:
-            # A bug of ours that one table meets must not stop the others, nor end its match.
+            # A Glowboard bug at one table must not stop other tables, or end this table's match.
             log.exception("table %s: Glowboard itself failed", name)
             return OurFault(cause_of(error), frames_of(error))
         self.messages += events

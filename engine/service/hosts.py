@@ -1,4 +1,4 @@
-"""Putting the tables' questions to plug-in games, so that one table's wait holds up no other."""
+"""Sending tables' questions to plug-in games, so that a table that waits delays no other."""
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
@@ -9,7 +9,7 @@ from glowboard.host.pool import Pool
 from glowboard.host.process import Host, watch_list
 from glowboard.protocol.errors import Refusal
 
-# For each plug-in: how many tables have a host to themselves, and the most that it ever has.
+# For each plug-in: how many tables get a host of their own, and the most hosts that may run.
 OWN_HOSTS, MOST_HOSTS = 4, 8
 
 
@@ -26,7 +26,7 @@ class Unanswered(Exception):
 
 
 class Hosts:
-    """A table has one question out at a time. Its answers are kept until its input is done."""
+    """A table asks one question at a time. Answers are kept until the input has been applied."""
 
     def __init__(self, library: Library) -> None:
         self._library = library
@@ -37,7 +37,7 @@ class Hosts:
         self._answered: list[str] = []
 
     def answer(self, function: Callable[..., Any], spec: GameSpec, table: str, *rest: Any) -> Any:
-        """A built-in game answers at once. For a plug-in, raises `Unanswered` until it has."""
+        """A built-in game answers at once. Raises `Unanswered` until a plug-in's answer arrives."""
         if spec.source.is_trusted:
             return function(spec, table, *rest)
         question = Question(function, spec, table, rest)
@@ -63,7 +63,7 @@ class Hosts:
             self._keep(question, refusal)
 
     def answered(self, now: float) -> list[str]:
-        """The tables whose answer has come since this was last called."""
+        """The tables whose question has been answered since the last call."""
         for host, question in list(self._asked.items()):
             try:
                 with self._library.blaming(question.spec.id):

@@ -31,7 +31,7 @@ log = logging.getLogger(__name__)
 TICK_SECONDS = 0.1
 LONGEST_STEP_SECONDS = 1.1 * TICK_SECONDS
 UPKEEP_SECONDS = 0.5
-# `poll` rounds up to this, so the last moment before a tick in real time is slept instead.
+# `poll` rounds its timeout up to this, so the last moment before a real-time tick uses `sleep`.
 POLL_RESOLUTION_SECONDS = 0.001
 # How long a move may wait for a thread that answers a query. Python's default is ten times this.
 THREAD_SWITCH_SECONDS = 0.0005
@@ -45,7 +45,7 @@ class PlayTime:
         self.now = self._read_at = now
 
     def advance(self, now: float) -> None:
-        """The loop calls this before and after each wait for input, so no true step is long."""
+        """The loop calls this before and after each wait, so only a stall makes a step too long."""
         self.now += min(now - self._read_at, LONGEST_STEP_SECONDS)
         self._read_at = now
 
@@ -193,7 +193,7 @@ class Service:
         self._link.publish(self._topics.reply(request.table, request.device), payload)
 
     def _publish(self, messages: Sequence[Message]) -> None:
-        """The first is usually a state that a player is waiting for, so it leaves by itself."""
+        """Send the first message by itself: it is usually a state that a player is waiting for."""
         for topic, payload, retained in messages[:1]:
             self._link.publish(topic, payload, retain=retained)
         with self._link.batch():

@@ -17,9 +17,9 @@ _UNREADABLE = Notice("storage", "A saved match cannot be read, and is set aside"
 
 
 def opened(record: SavedTable | None, remains: Remains | None, context: Context) -> Table:
-    """It logs only once it has the table, since a plug-in may leave it `Unanswered` at first."""
+    """Logs only after the table has opened, since the caller tries again after `Unanswered`."""
     name = context.config.table
-    if remains is None or record:  # A rename may have made a record of the remains meanwhile.
+    if remains is None or record:  # A rename may have saved the remains as a record since.
         table = open_table(record, context)
     else:
         completed = remains.completed(open_table(None, context).saved)

@@ -47,7 +47,7 @@ IDLE_SECONDS = 60.0
 
 
 class _JobQueue:
-    """Does jobs in turn on one thread, which has a host to call on."""
+    """Runs jobs in order on one thread. The jobs may use `host`, which is closed when idle."""
 
     def __init__(self, idle_seconds: float) -> None:
         self.host = Host(launcher=["nice", "-n", "5"])
@@ -170,7 +170,7 @@ class Queries:
             raise failure from None
 
     def _start_rating(self, selection: Selection) -> None:
-        """If too many are waiting, this one starts when it is asked for again."""
+        """If too many rankings are waiting, do nothing: the next query for this one tries again."""
         if selection not in self._being_rated and len(self._being_rated) < MAX_WAITING_RANKINGS:
             self._being_rated.add(selection)
             self._ratings.add(partial(self._rate, selection))

@@ -9,7 +9,7 @@ from glowboard.protocol.errors import UserError
 
 # The displays need a moment to show the notice before they are stopped.
 NOTICE_SECONDS = 1.0
-# As long as the notice tells people to wait, so that by then it is either true or withdrawn.
+# The notice says "Unplug in 2 minutes", so a machine that is still on by then reports a failure.
 PATIENCE_SECONDS = 120.0
 
 

@@ -37,7 +37,7 @@ from glowboard.protocol.topics import Topics
 log = logging.getLogger(__name__)
 
 CHECKPOINT_SECONDS = 5.0
-# Of the inputs for a table that is waiting for its plug-in.
+# The most inputs that are queued for a table while it waits for its plug-in.
 MAX_PUT_OFF = 100
 BEST_SCORES = 5
 
@@ -100,7 +100,7 @@ class Tables:
         return table in self._configs
 
     def states(self, now: float, restarts_turn: bool) -> list[Message]:
-        """Every table's state, to publish again. After an outage, nobody pays for its time."""
+        """Each state, to publish again. With `restarts_turn`, no clock is charged for an outage."""
         messages = []
         for name, served in self._served.items():
             table, published, context = served.table, served.state, self._context(now, name)
@@ -122,11 +122,11 @@ class Tables:
         return [name for name, served in self._served.items() if served.is_due(now)]
 
     def next_ticks(self) -> dict[str, float]:
-        """When each table is due that cannot wait for the usual round: in real time, or sensed."""
+        """When each real-time or sensed table is due. These cannot wait for the regular tick."""
         return {name: self._served[name].due for name in self._ticking - self._waits.keys()}
 
     def save_up(self) -> None:
-        """Before the engine stops: store the moves that games in real time have not yet."""
+        """Store the unsaved moves of real-time games, before the engine stops."""
         unsaved = {name: ticking.saved_up(self._served[name].table).saved for name in self._ticking}
         with suppress(StorageError):
             if unsaved:
@@ -180,8 +180,8 @@ class Tables:
         return messages
 
     def look_after(self, now: float) -> None:
-        """What no input asks for: renames, checkpoints and shutting down. Call it often."""
-        # A disk that refuses is reported by the next move, and these are tried again.
+        """Do the upkeep: renames, checkpoints and shutting down. Call this often."""
+        # Disk errors are ignored here: the next move reports them, and a later call tries again.
         with suppress(StorageError), self._store.connection as connection:
             changed = renames.carry_out(connection, self._store.path.parent, self._configs)
             self.renames += changed is not None
@@ -201,16 +201,17 @@ class Tables:
                     self._change(name, notice=notice, turn_at=now)
 
     def _end_waits(self, now: float, messages: list[Message]) -> dict[str, _Wait]:
-        """Those of the tables whose answer has come. No player is charged for the wait.
+        """End and return the waits of the tables whose plug-in has answered.
 
-        The first state of a table that could now be opened is added to the `messages`.
+        No player's clock is charged for the wait. If the answer lets a table open, its first
+        state is added to `messages`.
         """
         answered = {}
         for name in self._hosts.answered(now):
             if served := self._served.get(name):
                 served.table = clocks.excused(served.table, now - self._waits[name].since)
             else:
-                with suppress(StorageError):  # The record as it is would open in the same way.
+                with suppress(StorageError):  # The old record would open the same table again.
                     if changed := self._open([name], now):
                         self._store.save(changed)
                 if name in self._unopened:
@@ -232,7 +233,7 @@ class Tables:
         return Message(self._topics.reply(request.table, request.device), encode(reply))
 
     def _open(self, names: Iterable[str], now: float) -> dict[str, SavedTable]:
-        """Serve those of these tables that need not wait. Returns the records that have changed."""
+        """Open each table that need not wait for a plug-in. Returns the records that changed."""
         changed = {}
         for name in names:
             context, record = self._context(now, name), self._unopened[name]
@@ -250,7 +251,7 @@ class Tables:
         return changed
 
     def _change(self, name: str, **fields: object) -> None:
-        """Change what is stored already, or never is. The table's next tick publishes it."""
+        """Set fields that need no saving. The table's next tick publishes the change."""
         served = self._served[name]
         served.table, served.due = replace(served.table, **fields), -inf
 
@@ -300,7 +301,7 @@ class Tables:
         return batch
 
     def _ask(self, request: Request, now: float) -> list[Message]:
-        """The reply to a question about the store, unless `Queries` will send it later."""
+        """The reply to a query, or nothing if `Queries` will send the reply later."""
         name, served, question = request.table, self._served[request.table], request.content
         assert not isinstance(question, Refusal)
         try:

@@ -1,4 +1,4 @@
-"""Each player's highest score at a game for one, for each set of options."""
+"""Each player's highest score in a one-player game, for each set of options."""
 
 import sqlite3
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from glowboard.protocol.state import BestScore, Options
 
 
 def options_key(options: Options) -> str:
-    """How a game for one stores its options, so that equal options are equal text."""
+    """A one-player game's options as stored: sorted, so that equal options give equal text."""
     return msgspec.json.encode(options, order="sorted").decode()
 
 
@@ -25,7 +25,7 @@ def read(
     limit: int | None = None,
     options: Options | None = None,
 ) -> list[BestScores]:
-    """Up to `limit` scores in each. Of two equal scores, the earlier is ahead."""
+    """Up to `limit` scores for each game and set of options. In a tie, the earlier score leads."""
     where, values = selection.where(counted=True)
     if options is not None:
         where, values = f"{where} AND options = ?", [*values, options_key(options)]

@@ -15,7 +15,7 @@ _MAGIC, _JOURNAL_KIND, _APPLICATION_ID = slice(0, 16), slice(18, 19), slice(68, 
 
 
 def back_up(folder: Path, target: Path, replace: bool = False) -> None:
-    """Only an earlier backup is replaced: unless `replace`, only one whose games are all here."""
+    """Overwrites only an earlier backup. If that would lose games, `replace` must be set."""
     path = folder / database.FILE_NAME
     with _writing_to(target):
         _check_target(target, path)
@@ -60,7 +60,7 @@ def restore(folder: Path, backup: Path) -> tuple[int, Path | None]:
 
 
 def copies_in(folder: Path) -> list[Path]:
-    """Backups, and what upgrades and restores have kept, at any depth. No table's own database."""
+    """The backups, and the copies kept by upgrades and restores, at any depth. No live database."""
     found: list[Path] = []
     own = folder / database.FILE_NAME
     for parent, folders, names in os.walk(folder):
@@ -77,12 +77,12 @@ def copies_in(folder: Path) -> list[Path]:
 def _is_copy(path: Path) -> bool:
     if path.match(f"{_OWN_NAMES}-wal"):
         return not path.with_suffix(".sqlite3").exists()
-    # These are ours even with no header, as when they are damaged or their writer was killed.
+    # A file with one of our names counts even with no header: it may be damaged or half written.
     return path.match(_OWN_NAMES) or path.match(".glowboard.*.partial") or _is_ours(_header(path))
 
 
 def _is_a_tables_own(path: Path) -> bool:
-    """A backup may have that name too, but only a table's own database is set to keep a log."""
+    """Whether this is a live database. A backup may have the same name, but is not in WAL mode."""
     has_its_name = database.FILE_NAME in (path.name, path.resolve().name)
     return has_its_name and _header(path)[_JOURNAL_KIND] == b"\x02"
 
@@ -134,7 +134,7 @@ def _check_target(target: Path, source: Path) -> None:
 
 
 def _games_in_backup(path: Path) -> set[int]:
-    # An empty file, as `mktemp` makes, has nothing to lose. A table's is evidence of damage.
+    # An empty file, as from `mktemp`, may be overwritten, unless it is a table's damaged database.
     if not path.exists() or not (path.stat().st_size or path.name == database.FILE_NAME):
         return set()
     try:
@@ -147,7 +147,7 @@ def _games_in_backup(path: Path) -> set[int]:
 
 
 def _games(connection: sqlite3.Connection) -> set[int]:
-    """Each game's hash, of what is the same in every format and under any player's name."""
+    """A hash of each game, from the columns that no migration or rename changes."""
     columns = "table_name, turn, finished_at, game, options, moves, reason"
     return set(map(hash, connection.execute(f"SELECT {columns} FROM games")))
 
@@ -166,7 +166,7 @@ def _open_backup(path: Path) -> sqlite3.Connection:
 
 
 def _keep(path: Path) -> Path | None:
-    """As a backup if it is sound, or else byte for byte."""
+    """Keep a database that is being replaced: as a backup if it is sound, else byte for byte."""
     if not (path.exists() or database.log_bytes(path)):
         return None
     kept = database.next_kept(path)

@@ -41,7 +41,7 @@ class Damaged(UserError):
 
 
 def cause_of(error: Exception) -> str:
-    """In words that are short enough for a display."""
+    """The error's cause, in words that are short enough for a display."""
     return _CAUSES.get(_code_of(error)) or getattr(error, "strerror", None) or str(error)
 
 
@@ -66,8 +66,8 @@ def open_for_reading(path: Path) -> sqlite3.Connection | None:
         has_log = log_of(path).exists()
         if has_log or os.access(path, os.W_OK):
             try:
-                # `rw` would move a log into a file that is yet to be checked. `ro` would leave
-                # behind the log that it makes for its locks.
+                # `rw` would merge an existing log into a file that has not been checked yet.
+                # With no log, `ro` would create one for its locks and leave it behind.
                 return open_as_is(path, "mode=ro" if has_log else "mode=rw")
             except sqlite3.OperationalError as error:
                 if is_busy(error) or log_bytes(path):
@@ -93,8 +93,8 @@ def open_for_writing(path: Path, may_migrate: bool = True) -> sqlite3.Connection
 
 
 def open_as_is(path: Path, how: str = "mode=rw") -> sqlite3.Connection:
-    """In whichever format it has. Raises `UserError` for a file that this release cannot use."""
-    # SQLite takes such a file for a new database, and deletes its log.
+    """Open a file without migrating it. Raises `UserError` if this release cannot use it."""
+    # SQLite would take so short a file for a new database, and delete its log.
     if (size := path.stat().st_size) < _SMALLEST_PAGE_BYTES:
         raise Damaged(path, "it is too short" if size else "it is empty")
     connection = _connect(f"{path.resolve().as_uri()}?{how}")
@@ -107,24 +107,24 @@ def open_as_is(path: Path, how: str = "mode=rw") -> sqlite3.Connection:
 
 
 def create_if_missing(path: Path) -> None:
-    """It appears whole or not at all. Call this in the folder's `locks.turn`."""
+    """Create the database atomically. Call this while holding the folder's `locks.turn`."""
     if path.exists():
         return
     with closing(_connect(":memory:")) as empty:
         _migrate(empty)
         with drafting(empty, path) as draft:
             draft.execute("PRAGMA journal_mode = WAL")
-            if log_bytes(path):  # of a database that was moved away
+            if log_bytes(path):  # left by a database that was moved away
                 keep_bytes(path, next_kept(path))
             remove_log(path)
 
 
 @contextmanager
 def reading(folder: Path, slowly: bool = False) -> Iterator[sqlite3.Connection]:
-    """The data as of one moment, in the current format. An older file, or none, is migrated aside.
+    """A snapshot of the data, in the current format. An older file is migrated in a private copy.
 
-    A reader keeps the log from being emptied, and so a name from being forgotten. One that may
-    wait for a person reads `slowly`: from a private copy.
+    A missing file reads as empty. An open reader stops the log from being emptied, which
+    forgetting a name needs. So a caller that may wait for a person sets `slowly`, to read a copy.
     """
     path = folder / FILE_NAME
     stored = open_for_reading(path) or _connect(":memory:")
@@ -133,7 +133,7 @@ def reading(folder: Path, slowly: bool = False) -> Iterator[sqlite3.Connection]:
         if format_of(stored) == len(MIGRATIONS) and not slowly:
             yield stored
             return
-        # With no name, SQLite keeps it in memory, and any excess in a file that nobody can open.
+        # SQLite keeps a nameless database in memory, and spills into a file that nobody can open.
         with closing(_connect("")) as copy:
             stored.backup(copy)
             stored.close()
@@ -143,7 +143,7 @@ def reading(folder: Path, slowly: bool = False) -> Iterator[sqlite3.Connection]:
 
 @contextmanager
 def writing(folder: Path) -> Iterator[sqlite3.Connection]:
-    """For one command at a time, whether or not an engine is running."""
+    """A connection for one writing command at a time, whether or not an engine is running."""
     path = folder / FILE_NAME
     with reporting_errors(path, "write to"), locks.turn(folder):
         create_if_missing(path)
@@ -152,7 +152,7 @@ def writing(folder: Path) -> Iterator[sqlite3.Connection]:
 
 
 def open_beside_engine(path: Path) -> sqlite3.Connection:
-    """For writing. Call this in the folder's `locks.turn`."""
+    """Open for writing, and migrate only if no engine runs. Call this in `locks.turn`."""
     with locks.without_engine(path.parent) as is_alone:
         if checked := open_for_reading(path):
             checked.close()
@@ -169,9 +169,9 @@ def transaction(connection: sqlite3.Connection) -> Iterator[None]:
 def checkpoint(connection: sqlite3.Connection) -> bool:
     """Move the log into the main file. False, at once, if another connection is in the way.
 
-    The log is emptied too: one that was damaged later would replay its start over newer pages.
+    The log is emptied too: if it were damaged later, SQLite would replay old pages over new ones.
     """
-    # To wait here would be to hold up every move.
+    # Waiting for the other connection would delay every move.
     connection.execute("PRAGMA busy_timeout = 0")
     try:
         return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
@@ -184,7 +184,7 @@ def format_of(connection: sqlite3.Connection) -> int:
 
 
 def require_sound(connection: sqlite3.Connection, path: Path) -> None:
-    """Reads the whole file."""
+    """Raises `Damaged` if SQLite's check fails. The check reads the whole file."""
     with reporting_errors(path, "read"):
         report = connection.execute("PRAGMA quick_check(1)").fetchall()[0][0]
     if report != "ok":
@@ -214,7 +214,7 @@ def next_kept(path: Path) -> Path:
 
 
 def keep_bytes(path: Path, kept: Path) -> None:
-    """Copy what there is of a database that SQLite cannot read."""
+    """Copy a database that SQLite cannot read, and its log, byte for byte."""
     for source, target in ((path, kept), (log_of(path), log_of(kept))):
         if source.exists():
             with replacing(target) as draft:
@@ -233,7 +233,7 @@ def log_bytes(path: Path) -> int:
 
 
 def remove_log(path: Path) -> None:
-    """SQLite would replay it over whichever database next has this name."""
+    """SQLite would replay a leftover log over the next database that has this name."""
     for ending in LOG_ENDINGS:
         Path(f"{path.resolve()}{ending}").unlink(missing_ok=True)
 
@@ -262,7 +262,7 @@ def _connect(uri: str) -> sqlite3.Connection:
 
 
 def _read_into_memory(path: Path) -> sqlite3.Connection:
-    """SQLite locks through files beside the database, which a full or read-only disk refuses."""
+    """For a full or read-only disk, where SQLite cannot create its lock files."""
 
     def stamp() -> tuple[int, ...]:
         status = path.stat()
@@ -277,7 +277,7 @@ def _read_into_memory(path: Path) -> sqlite3.Connection:
 
 
 def _migrate(connection: sqlite3.Connection) -> None:
-    """All or nothing."""
+    """Apply all the missing migrations, or none of them."""
     with transaction(connection):
         for step in MIGRATIONS[format_of(connection) :]:
             step(connection)

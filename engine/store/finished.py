@@ -18,7 +18,7 @@ class SeatResult(NamedTuple):
 def add(
     connection: sqlite3.Connection, columns: Mapping[str, object], seats: Sequence[SeatResult]
 ) -> bool:
-    """False if it is there already. Call this in a transaction."""
+    """Returns False if the game is already stored. Call this in a transaction."""
     row = {**columns, "sides": len(seats)}
     added = connection.execute(
         f"INSERT INTO games ({', '.join(row)}) VALUES ({', '.join('?' * len(row))}) "

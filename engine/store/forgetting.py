@@ -13,14 +13,14 @@ from glowboard.engine.store.tournaments import FOLDER as TOURNAMENTS
 from glowboard.protocol.errors import UserError
 
 READER_SECONDS = 5.0
-# It is there while some file has lost a name, but is yet to be rewritten.
+# This marker exists while a name has been erased from a file that has not been rewritten yet.
 _UNFINISHED_FILE = ".forgetting"
 
 
 class Forgotten(NamedTuple):
-    """`unclean` says why each file may still hold the name. With no `who`, nobody had it.
+    """`who` is None if nobody had the name. `unclean` says why each file may still hold it.
 
-    `was_unfinished` if an earlier try had left files to rewrite.
+    `was_unfinished` is true if an earlier attempt had left files to rewrite.
     """
 
     who: Who | None
@@ -29,7 +29,7 @@ class Forgotten(NamedTuple):
 
 
 def forget(folder: Path, name: str) -> Forgotten:
-    """If it raises, nothing has changed. Past the table's own database, a failure is only noted."""
+    """If this raises, nothing has changed. Once erasing has begun, failures go in `unclean`."""
     path, unfinished = folder / database.FILE_NAME, folder / _UNFINISHED_FILE
     if not folder.is_dir():
         return Forgotten(None, {})
@@ -46,7 +46,7 @@ def forget(folder: Path, name: str) -> Forgotten:
         if who and who in names[path]:
             renames.see_done(path, who, None)
         failed: dict[Path, str] = {}
-        # Listed again, since that may have upgraded the file and kept a copy.
+        # List the files again, since `see_done` may have upgraded the database and kept a copy.
         files = [each for each in (path, *_others(folder)) if each.exists()]
         with suppress(OSError):
             unfinished.touch()
@@ -76,7 +76,7 @@ def _everyone_in_sound(path: Path) -> set[Who]:
 
 def _clean(path: Path, folder: Path, who: Who | None) -> None:
     """Take out `who`, and rewrite the file: deleted text stays in its free space and its log."""
-    if who and path.parent.parent == folder / TOURNAMENTS:  # Its engine may be running.
+    if who and path.parent.parent == folder / TOURNAMENTS:  # A tournament's engine may be running.
         with locks.turn(path.parent):
             renames.see_done(path, who, None)
         who = None

@@ -32,7 +32,7 @@ _SEATS = (
 
 
 class Selection(NamedTuple):
-    """Which games. `since` is a day in local time."""
+    """A filter on finished games. `since` is a day in local time."""
 
     table: str | None = None
     game: str | None = None
@@ -40,7 +40,7 @@ class Selection(NamedTuple):
     tournament: str | None = None
 
     def where(self, counted: bool = False) -> tuple[str, list[object]]:
-        """SQL and its values. The `counted` games are the ranked ones, or all of one tournament."""
+        """A WHERE clause and its values. `counted` omits unranked games, except in a tournament."""
         tests = {
             "table_name = ?": self.table,
             "game = ?": self.game,
@@ -134,7 +134,7 @@ def page(
     limit: int,
     partly: bool = False,
 ) -> HistoryPage:
-    """It reads no moves, however many there are. `player` is a whole name, unless `partly`."""
+    """Summaries of games, newest first, with no moves. `partly` lets `player` be part of a name."""
     ids = None if player is None else players.ids_called(connection, player, partly)
     rows = _rows(connection, _COLUMNS, selection, ids, before, newest_first=True)
     older = _read(connection, rows, GameSummary, titles, warn_of_unreadable)
@@ -142,7 +142,7 @@ def page(
 
 
 def tournaments_at(connection: sqlite3.Connection, table: str, limit: int) -> tuple[str, ...]:
-    """Their labels, the latest first."""
+    """The labels of the tournaments played at this table, the latest first."""
     rows = connection.execute(
         "SELECT tournament FROM games INDEXED BY games_by_tournament "
         "WHERE tournament IS NOT NULL AND table_name = ? "
@@ -155,7 +155,7 @@ def tournaments_at(connection: sqlite3.Connection, table: str, limit: int) -> tu
 def game(
     connection: sqlite3.Connection, selection: Selection, number: int | None
 ) -> StoredGame | None:
-    """The game with this number, or without one the latest."""
+    """The game with this number, or the latest game if `number` is None."""
     before = None if number is None else number + 1
     found = next(games(connection, selection, before=before, newest_first=True), None)
     return found if found and number in (None, found.number) else None
@@ -164,7 +164,7 @@ def game(
 def tallies(
     connection: sqlite3.Connection, selection: Selection, limit: int = -1
 ) -> list[StatsRow]:
-    """Results against others, by player and game. Those with the most games come first."""
+    """Totals of games with opponents, by player and game. Rows with the most games come first."""
     if selection.since is None and selection.tournament is None:
         where, values = selection.where()
         results = f"SELECT * FROM tallies WHERE {where}"
@@ -236,7 +236,7 @@ def _read(
 
 
 def _fields(row: Any, seats: list[Any], titles: Mapping[str, str]) -> dict[str, Any]:
-    """Those of a `GameSummary`, and with the row's moves those of a `StoredGame`."""
+    """The fields of a `GameSummary`, and also those of a `StoredGame` if the row has moves."""
     number, table, finished_at, game, options, clock, tournament, ranked, first = row[:9]
     winner, reason, text, plies, *moves = row[9:]
     if not {first, winner or first} <= set(range(1, len(seats) + 1)):

@@ -1,7 +1,7 @@
 """The locks on a data folder.
 
-An engine holds the folder alone, and commands share it for a moment. Commands that write also take
-turns, with or without an engine.
+An engine locks the folder exclusively, and a command takes a shared lock for a moment. Commands
+that write also hold the `turn` lock, whether or not an engine is running.
 """
 
 import fcntl
@@ -35,7 +35,7 @@ def lock_for_engine(folder: Path) -> int:
 
 @contextmanager
 def without_engine(folder: Path) -> Iterator[bool]:
-    """Gives whether no engine is running. If so, none starts until the block ends."""
+    """Yields True if no engine is running. In that case none can start until the block ends."""
     descriptor = _open(folder)
     try:
         yield _try(descriptor, fcntl.LOCK_SH)

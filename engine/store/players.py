@@ -1,7 +1,7 @@
 """Who results belong to. Games refer to a player by id, so each name is stored once.
 
-A player is a kind and a `name_key`. One who was forgotten keeps an id, so that opponents keep their
-results, but has no name.
+A player is identified by a kind and a `name_key`. A forgotten player loses the name but keeps
+the id, so that opponents keep their results.
 """
 
 import re
@@ -15,7 +15,7 @@ FORGOTTEN_NAME = "Forgotten player"
 # What may follow a name, to say which kind of player is meant.
 SUFFIXES = {"human": " (person)", "computer": " (bot)"}
 
-# The name to show for the row `p` of players. A person is told apart from a computer of that name.
+# SQL for the name to show for row `p` of players. A person with a computer's name gets a suffix.
 SHOWN_NAME = (
     "p.name || CASE WHEN p.kind = 'human' AND EXISTS "
     "(SELECT 1 FROM players WHERE key = p.key AND kind = 'computer') "
@@ -24,7 +24,7 @@ SHOWN_NAME = (
 
 
 class Who(NamedTuple):
-    """A player in any file, with results or without."""
+    """Identifies a player in any database file, even a player who has no results."""
 
     kind: str
     key: str
@@ -41,7 +41,7 @@ class Player(NamedTuple):
 
 
 def id_of(connection: sqlite3.Connection, kind: str, name: str) -> int:
-    """A new player keeps the spelling that they first played under."""
+    """The player's id. A new player is added, and keeps this spelling of the name."""
     if known := get(connection, Who.of(kind, name)):
         return known.id
     added = connection.execute(
@@ -58,7 +58,7 @@ def get(connection: sqlite3.Connection, who: Who) -> Player | None:
 
 
 def ids_called(connection: sqlite3.Connection, typed_name: str, partly: bool = False) -> list[int]:
-    """The player who is meant, if any. With `partly`, also all whose names hold these letters."""
+    """The id of the player with this name. `partly` adds all players whose names contain it."""
     meant = next(filter(None, (get(connection, who) for who in _meanings(typed_name))), None)
     query = "SELECT id FROM players WHERE kind != 'forgotten' AND instr(key, ?)"
     others = connection.execute(query, [name_key(typed_name)]).fetchall() if partly else []
@@ -74,7 +74,7 @@ def without_suffix(typed_name: str, who: Who) -> str:
 
 
 def shown_names(connection: sqlite3.Connection) -> dict[int, str | None]:
-    """Every player's, and None for one who was forgotten."""
+    """Each player's name by id, with None for a forgotten player."""
     name = f"CASE WHEN p.kind != 'forgotten' THEN {SHOWN_NAME} END"
     return dict(connection.execute(f"SELECT p.id, {name} FROM players p"))
 
@@ -102,9 +102,10 @@ def replace_name(text: str, name: str, new: str) -> str:
 
 
 def without_names(text: str, names: Sequence[str], places: Sequence[int]) -> str:
-    """A result's words, fit to outlive a rename. A name that two have is taken as the loser's.
+    """Take the names out of a result's text, so that the text survives a rename.
 
     Each name becomes the control character of its seat's number, which no name can hold.
+    If two seats have the same name, it is taken to mean the loser.
     """
     for index in sorted(range(len(names)), key=lambda index: (-len(names[index]), -places[index])):
         text = replace_name(text, names[index], chr(index + 1))
@@ -116,7 +117,7 @@ def with_names(text: str, names: Sequence[str]) -> str:
 
 
 def _meanings(name: str) -> list[Who]:
-    """The likeliest first: a plain name means the person, if there is one."""
+    """The players that a typed name may mean, likeliest first: a person before a computer."""
     key = name_key(name)
     plain = [Who(kind, key) for kind in SUFFIXES]
     return plain + [Who(kind, key.removesuffix(suffix)) for kind, suffix in SUFFIXES.items()]

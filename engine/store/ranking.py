@@ -1,7 +1,7 @@
-"""The players of some games, best first.
+"""Ranking the players of a selection of games, best first.
 
-A rating depends on every earlier game, so the file keeps each long ranking as it last stood, and
-only later games are added to it.
+A rating depends on every earlier game, so the database caches each long ranking, and only the
+games played since are added to it.
 """
 
 import sqlite3
@@ -25,7 +25,7 @@ MAX_KEPT_RANKINGS = 200
 
 
 class _Scores(Struct):
-    """By player id, up to and including the game numbered `through`."""
+    """Scores by player id, from the games up to and including the one numbered `through`."""
 
     through: int = 0
     by_player: dict[int, Score] = {}
@@ -36,7 +36,7 @@ _Results = list[tuple[int, list[tuple[int, int]]]]
 
 
 class Unrated(NamedTuple):
-    """The players' names, the kept scores, and the results that followed those."""
+    """The players' names, the cached scores, and the results that the scores do not yet include."""
 
     selection: Selection
     names: dict[int, str | None]
@@ -45,7 +45,7 @@ class Unrated(NamedTuple):
 
 
 def quickly(connection: sqlite3.Connection, selection: Selection) -> RankingPage:
-    """If too many games have yet to be rated, it is `pending` until `work_out` has run."""
+    """If too many games are unrated, the page is `pending` until `work_out` has run."""
     _, names, scores, results = read(connection, selection, MAX_QUICK_GAMES + 1)
     pending = len(results) > MAX_QUICK_GAMES
     if not pending:
@@ -63,7 +63,7 @@ def read(connection: sqlite3.Connection, selection: Selection, limit: int | None
     names = players.shown_names(connection)
     scores = _kept(connection, selection)
     if not scores.by_player.keys() <= names.keys():
-        # One of them has been merged into another player.
+        # A cached player has been merged into another, so rate all the games again.
         scores = _Scores()
     where, values = selection.where(counted=True)
     query = (
@@ -77,7 +77,7 @@ def read(connection: sqlite3.Connection, selection: Selection, limit: int | None
 
 
 def rate(folder: Path, unrated: Unrated) -> tuple[Standing, ...]:
-    """However long it takes. The ranking is kept for next time, if the file can take it."""
+    """Rate all the results, however many. A long ranking is cached, if the file is writable."""
     _add(unrated.scores, unrated.results)
     if len(unrated.results) > MAX_QUICK_GAMES:
         with suppress(sqlite3.Error, OSError, UserError):

@@ -14,7 +14,7 @@ _POINTS_PER_MU = 40
 
 
 class Score(Struct, array_like=True):
-    """`mu` is the model's estimate of a player's skill, and `sigma` its doubt."""
+    """`mu` is the model's estimate of a player's skill, and `sigma` is its uncertainty."""
 
     mu: float = 25.0
     sigma: float = 25.0 / 3
@@ -23,7 +23,7 @@ class Score(Struct, array_like=True):
     losses: int = 0
 
     def standing(self, name: str) -> Standing:
-        """The rating is a skill that the player almost surely has, so one lucky win is little."""
+        """The rating is a low estimate of skill, so that one lucky win counts for little."""
         rating = round(FIRST_RATING + _POINTS_PER_MU * (self.mu - 3 * self.sigma))
         points = self.wins + self.draws / 2
         return Standing(name, points, self.wins, self.draws, self.losses, rating)
@@ -41,7 +41,7 @@ def add_results(
     model = PlackettLuce()
     for result in results:
         is_shared = sum(place == 1 for _, place in result) > 1
-        # One player can have several seats, as after a merge, and is then rated by the best.
+        # After a merge one player can have several seats, and is rated by the best place.
         best: dict[Player, int] = {}
         for player, place in result:
             score = scores.setdefault(player, Score())

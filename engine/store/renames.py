@@ -1,8 +1,9 @@
 """Renaming or forgetting a player, in the results and at every table.
 
-A running engine holds its tables in memory, so a command only asks. Whoever has the folder's lock
-then changes results and tables in one transaction, and no game can end between the two.
-A request counts only while its command waits, so one that fails or is killed leaves nothing to do.
+A running engine holds its tables in memory, so a command only stores a request. The engine, or
+the command if no engine runs, then changes results and tables in one transaction, so that no
+game can end between the two. A request is valid only while its command waits, so a command that
+fails or is killed changes nothing later.
 """
 
 import logging
@@ -33,7 +34,7 @@ ENGINE_SECONDS = 20
 
 
 def rename(folder: Path, old: str, new: str, merge: bool = False) -> Who | None:
-    """For a command. Returns who had the old name, if anyone. If it raises, nothing has changed."""
+    """Returns who had the old name, if anyone. If this raises, nothing has changed."""
     path = folder / database.FILE_NAME
     with database.reporting_errors(path, "write to"):
         if not path.exists():
@@ -62,7 +63,7 @@ def everyone_in(path: Path) -> set[Who]:
 
 
 def see_done(path: Path, who: Who, new: str | None) -> None:
-    """With no `new` name, forget. Call this in the folder's `locks.turn`."""
+    """Request a rename and wait for it. A `new` of None forgets. Call this in `locks.turn`."""
     with closing(database.open_beside_engine(path)) as connection:
         try:
             with database.transaction(connection):
@@ -82,7 +83,7 @@ def see_done(path: Path, who: Who, new: str | None) -> None:
 def carry_out(
     connection: sqlite3.Connection, folder: Path, configs: Mapping[str, TableConfig]
 ) -> dict[str, SavedTable] | None:
-    """Do what has been asked, and return the tables that changed. None if nothing was asked."""
+    """Do the requested renames, and return the changed tables. None if there is no request."""
     if not _is_asked(connection):
         return None
     with database.transaction(connection):
@@ -94,7 +95,7 @@ def carry_out(
         library = Library()
         default = resolve_table(DEFAULT_TABLE, TableSettings(), library)
         context = Context(default, library, Roster(0), 0)
-        # A stored table is renamed on a new one's board, so its own game need not be there.
+        # Each stored table borrows a new table's position, so its game need not be installed.
         new_table = open_table(None, context)
         tables = records | {name: each.completed(new_table.saved) for name, each in remains.items()}
         for old, new in asked:
@@ -135,7 +136,7 @@ def _wait(connection: sqlite3.Connection, folder: Path) -> None:
 
 
 def _withdraw(connection: sqlite3.Connection) -> bool:
-    """False if it is too late. An engine that is writing may be doing it, so that is waited out."""
+    """Cancel the request. False if it has been done, perhaps by a write that this waits for."""
     while _is_asked(connection):
         try:
             return connection.execute("DELETE FROM renames").rowcount > 0
@@ -157,7 +158,7 @@ def _rename_in_results(connection: sqlite3.Connection, who: Who, new: str | None
 
 
 def _rename_in_words(saved: SavedTable, who: Who, new: str | None) -> SavedTable:
-    """A result that is still on show may say "Ada resigned"."""
+    """Rename the player in the text of each match's result, such as "Ada resigned"."""
 
     def renamed(match: TableMatch) -> TableMatch:
         if not (match.result and (text := match.result.text)):

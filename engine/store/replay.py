@@ -14,7 +14,7 @@ _WHOLE = "the whole replay"
 def replay_step(
     spec: GameSpec, stored: StoredGame, ply: int | None = None, export: bool = False
 ) -> ReplayStep:
-    """With no `ply`, or one past the end, it is the last position. `points` go by seat.
+    """Gives the last position if `ply` is None or past the end. `points` go by seat.
 
     Raises `Refusal` if the game is broken, or no longer allows these moves.
     """
@@ -52,7 +52,7 @@ def written_step(
     table: str,
     colors: tuple[Color, ...],
 ) -> ReplayStep:
-    """A game from elsewhere, as if its sides had played it at this table."""
+    """Replay moves that are not in the store, as if they had been played at this table."""
     if isinstance(moves, str):
         line = read_game(spec, _WHOLE, (moves,))
     else:

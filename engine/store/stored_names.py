@@ -1,7 +1,7 @@
 """Finding a name in a file of any format, and erasing it there.
 
-A copy stays in its own format, for the release that made it. So this reads tables' records as plain
-JSON, where `renames.py` goes through a table's rules.
+A copy keeps its format, so that the release that made it can still read it. This module therefore
+edits tables' records as plain JSON, whereas `renames.py` goes through a table's rules.
 """
 
 import json
@@ -32,7 +32,7 @@ def everyone(connection: sqlite3.Connection) -> set[Who]:
         try:
             for part in _parts(json.loads(stored)):
                 found.update(Who.of("human", name) for name in _recent_names(part))
-                # A seat has a colour. Its name may be only a default, unless it is `named`.
+                # A part with a colour is a seat, whose name may be a default unless it is `named`.
                 if (who := _who(part)) and part.get("named", is_format_1 or "color" not in part):
                     found.add(who)
         except _NOT_JSON:
@@ -41,7 +41,7 @@ def everyone(connection: sqlite3.Connection) -> set[Who]:
 
 
 def erase(connection: sqlite3.Connection, who: Who) -> None:
-    """From a copy, which no engine is using."""
+    """Erase a player from a copy of the database, which no engine is using."""
     with database.transaction(connection):
         if database.format_of(connection) == 1:
             _erase_from_format_1(connection, who)
@@ -90,7 +90,7 @@ def _record_without(stored: bytes, who: Who) -> bytes:
 
 
 def _parts(value: object) -> Iterator[dict[str, Any]]:
-    """Every object in a record, but for a game's own options."""
+    """Every JSON object in a record, except a game's own options."""
     if isinstance(value, dict):
         yield value
         value = [each for key, each in value.items() if key != "options"]

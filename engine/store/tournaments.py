@@ -12,7 +12,7 @@ from glowboard.protocol.messages import Standing
 from glowboard.protocol.state import places_by
 from glowboard.protocol.topics import DEFAULT_TABLE
 
-# Under the data folder, it holds a data folder for each tournament that has an engine of its own.
+# This subfolder of the data folder holds a data folder for each tournament with its own engine.
 FOLDER = "tournaments"
 _COPIED = (
     *("turn", "finished_at", "game", "tournament", "ranked", "first_seat", "winner", "reason"),
@@ -25,7 +25,7 @@ _SEATS = (
 
 
 def games_of(folder: Path, tournament: str) -> list[history.StoredGame]:
-    """In the order in which they were stored."""
+    """A tournament's games, in the order in which they were stored."""
     with database.reading(folder) as connection:
         return list(history.games(connection, history.Selection(tournament=tournament)))
 
@@ -36,7 +36,7 @@ def add_games(source: Path, folder: Path, tournament: str, table: str = DEFAULT_
     They are filed under `table`, whose phones can then replay them.
     """
     added = 0
-    # The source is read in this command's turn, so that no name is forgotten in between.
+    # Read the source while holding `locks.turn`, so that no name is forgotten during the copy.
     with (
         database.writing(folder) as connection,
         database.transaction(connection),
@@ -54,7 +54,7 @@ def add_games(source: Path, folder: Path, tournament: str, table: str = DEFAULT_
 
 
 class Standings:
-    """A tournament's table, which each result changes at a constant cost."""
+    """A tournament's standings. Adding a result takes constant time."""
 
     def __init__(self, entrants: Iterable[str] = ()) -> None:
         self.taken: defaultdict[tuple[str, str], float] = defaultdict(float)
@@ -69,7 +69,7 @@ class Standings:
             self.taken[two, one] += {1: 0, None: 0.5, 2: 1}[won]
 
     def lines(self) -> list[Standing]:
-        """By points, then by the points from the games between those tied, who else share."""
+        """Ranked by points, then by points among the tied. Entrants still tied share a place."""
         lines = [score.standing(name) for name, score in sorted(self._scores.items())]
 
         def rank(line: Standing) -> tuple[float, float]:

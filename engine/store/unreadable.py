@@ -1,4 +1,4 @@
-"""A table's record that cannot be read whole: its bytes are kept, and what can be is salvaged."""
+"""Keeping the bytes of a table's unreadable record, and salvaging the fields that still read."""
 
 import re
 import sqlite3
@@ -12,7 +12,7 @@ from glowboard.engine.store.records import MatchRecord, TableRecord
 from glowboard.engine.table.match import SavedTable, TableMatch
 from glowboard.protocol.text import name_key
 
-# If even its turn is lost, a table goes on from this far past the last one known.
+# If a record's turn number is lost too, the table skips this far past the last known turn.
 _TURN_GAP = 1_000_000
 _TURN = re.compile(rb'"turn": ?(\d{1,15}),')
 _JSON_STRING = re.compile(rb'"(?:[^"\\]|\\.)*"')
@@ -21,7 +21,7 @@ _ERRORS = (msgspec.MsgspecError, UnicodeError, RecursionError)
 
 
 class Remains(NamedTuple):
-    """`parts` are those fields of a `SavedTable` that could be read. `turn` is always one."""
+    """`parts` holds the fields of a `SavedTable` that could be read, and always has `turn`."""
 
     cause: str
     parts: dict[str, Any]

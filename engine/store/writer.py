@@ -24,7 +24,7 @@ MAX_STATS_ROWS = 200
 SAVE_TABLE = (
     "INSERT INTO tables VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET record = excluded.record"
 )
-# The table's own reasons, whose words name players.
+# The endings that the table decides, not the game. Their result texts name players.
 _PERSONAL_REASONS = ("resigned", "time", "forfeit")
 
 
@@ -39,7 +39,7 @@ class FinishedMatch(NamedTuple):
 class Store:
     """Locks the data folder while it is open, so that a second engine cannot use it.
 
-    `records` holds each stored table, or `remains` what is left of one that could not be read.
+    `records` holds the stored tables. `remains` holds what is left of any that could not be read.
     """
 
     def __init__(self, folder: Path) -> None:
@@ -80,13 +80,13 @@ class Store:
     def best_scores(
         self, table: str, game: str, options: Options, limit: int
     ) -> tuple[BestScore, ...]:
-        """At a game for one: each player's highest, the best first."""
+        """Each player's highest score in a one-player game, the best first."""
         with self.connection as connection:
             found = best_scores.read(connection, history.Selection(table, game), {}, limit, options)
         return found[0].scores if found else ()
 
     def checkpoint(self) -> None:
-        """Put all that is stored in the main file. If a reader is in the way, call again later."""
+        """Move the log into the main file. If a reader prevents that, a later call tries again."""
         with suppress(OSError):
             if not database.log_bytes(self.path):
                 return

@@ -29,7 +29,7 @@ _MOST_FRAMES = 50
 
 
 class _Parent(logging.Handler):
-    """It is a log handler too, so that the parent writes this process's log lines."""
+    """The connection to the parent. It is also a log handler: the parent writes the log lines."""
 
     def __init__(self, descriptor: int) -> None:
         super().__init__()
@@ -96,9 +96,9 @@ _parent: _Parent | None = None
 
 
 def beat() -> bool:
-    """Tell the host that the work is getting on, and return whether it has been cancelled.
+    """Tell the host that the work is progressing, and return whether it has been cancelled.
 
-    Give it to a `Budget` as `cancelled`. Outside a host it does nothing.
+    Pass this function to a `Budget` as `cancelled`. Outside a host it does nothing.
     """
     return _parent.beat() if _parent else False
 
@@ -109,7 +109,7 @@ def main(requests: int, lifeline: int, stack: int) -> None:
         os.set_inheritable(descriptor, False)
     _end_with_parent(lifeline)
     _write_last_stack_to(stack)
-    # systemd signals a service's every process, which must not look like a game's crash.
+    # systemd sends SIGTERM to every process of a service. That must not look like a game's crash.
     signal.signal(signal.SIGTERM, lambda *_: None)
     _parent = _Parent(requests)
     CheckedGame.on_call = beat
@@ -119,7 +119,7 @@ def main(requests: int, lifeline: int, stack: int) -> None:
 
 
 def _end_with_parent(lifeline: int) -> None:
-    """Kill this process's group when that pipe closes, as it does even after a `kill -9`."""
+    """Kill this process's group when `lifeline` closes, even if `kill -9` ended the parent."""
     if sys.platform == "linux":
         # The kernel sends the signal, so it works even on code that is stuck in C.
         fcntl.fcntl(lifeline, fcntl.F_SETOWN, -os.getpgrp())
@@ -137,7 +137,7 @@ def _end_when_closed(lifeline: int) -> None:
 
 
 def _write_last_stack_to(file: int) -> None:
-    """On a crash, on `os._exit`, and on SIGUSR1, with which the host ends a hang."""
+    """Dump the stack on a crash, on `os._exit`, and on SIGUSR1, which a host sends on a hang."""
     faulthandler.enable(file, all_threads=False)
     faulthandler.register(signal.SIGUSR1, file, all_threads=False, chain=True)
     exit_at_once = os._exit

@@ -25,7 +25,7 @@ _decode_report = msgspec.json.Decoder(wire.Report).decode
 
 
 class ChildProcess:
-    """Nothing here blocks. It has a process group of its own, so what it starts ends with it."""
+    """No method blocks. The child has its own process group, so whatever it starts ends with it."""
 
     def __init__(self, launcher: Sequence[str], options: dict[str, Any]) -> None:
         self.functions: set[object] = set()
@@ -53,12 +53,12 @@ class ChildProcess:
 
     @property
     def status(self) -> int | None:
-        """As `Popen.returncode`. A launcher reports a signal as a shell does."""
+        """Like `Popen.returncode`. A launcher's status of 128 + N is read as signal N."""
         status = self.process.returncode
         return 128 - status if status and status > 128 and self.pid != self.process.pid else status
 
     def find_python(self) -> None:
-        """Call once it has started: a launcher may stay, with Python below it."""
+        """Point `pid` at Python, which may be a launcher's child. Call once Python has started."""
         if self._may_be_launcher:
             import psutil
 
@@ -79,7 +79,7 @@ class ChildProcess:
         self._flush()
 
     def reports(self) -> Iterator[wire.Report]:
-        """Those that have come. It reads only once, so that a flood holds nobody up."""
+        """The reports that have arrived. Reads the socket only once, so a flood delays nobody."""
         if self.unsent:
             self._flush()
         if not self.has_report:
@@ -98,7 +98,7 @@ class ChildProcess:
         return [Frame(file, int(line), name) for file, line, name in reversed(found)]
 
     def _flush(self) -> None:
-        with suppress(OSError):  # It is full, or else `_receive` will find it closed.
+        with suppress(OSError):  # The socket is full, or `_receive` will find it closed.
             del self.unsent[: self.socket.send(self.unsent)]
 
     def _receive(self) -> None:
@@ -118,7 +118,7 @@ def _kill(process: subprocess.Popen[bytes], *files: Any) -> None:
     for file in files:
         file.close()
     try:
-        # A process that waits for a disk may take long to go, and the engine must not wait.
+        # A process that is blocked on a disk may be slow to die, and the engine must not wait.
         threading.Thread(target=process.wait, daemon=False).start()
     except RuntimeError:  # Python is exiting.
         process.wait()

@@ -40,13 +40,13 @@ class Confinement(NamedTuple):
     scratch: Path
 
     def environment(self) -> dict[str, str]:
-        """The user's own may hold passwords."""
+        """A minimal environment for the child, since the user's environment may hold passwords."""
         kept = {key: value for key, value in os.environ.items() if key.startswith(_KEPT_VARIABLES)}
         scratch = str(self.scratch)
         return kept | {"HOME": scratch, "TMPDIR": scratch, "PYTHONUSERBASE": site.getuserbase()}
 
     def launcher(self) -> list[str]:
-        """For a `Host`. Its child must then call `enter`, before any code that is not trusted."""
+        """A `Host`'s launcher. The child must still call `enter` before any untrusted code."""
         if self.way == "landlock":
             return []
         binds = [word for path in self._paths() for word in ("--ro-bind", str(path), str(path))]
@@ -79,7 +79,7 @@ class Confinement(NamedTuple):
     def _paths(self) -> list[Path]:
         python = [sysconfig.get_path(name) for name in ("stdlib", "platstdlib")]
         python += [*site.getsitepackages(), site.getusersitepackages()]
-        # A virtual environment may be a project's folder, or a home, so only these parts of it.
+        # A virtual environment may be a project's folder or a home, so allow only these parts.
         for prefix in (sys.prefix, sys.base_prefix):
             python += [f"{prefix}/{part}" for part in ("bin", "lib", "pyvenv.cfg")]
         ours = [Path(__file__).parents[1] / part for part in _OUR_PARTS]
@@ -89,7 +89,7 @@ class Confinement(NamedTuple):
 
 @cache
 def ways() -> tuple[Way, ...]:
-    """Those that work on this system, the best first."""
+    """The ways of confining a host that work on this system, the best first."""
     found: list[Way] = []
     if sys.platform == "linux":
         with suppress(ImportError, OSError, RuntimeError):
@@ -106,7 +106,7 @@ def ways() -> tuple[Way, ...]:
 
 
 def why_not() -> str:
-    """Why there is no way, and what would give one."""
+    """Why this system cannot confine a host, and what to install if that would help."""
     if sys.platform != "linux":
         return "only Linux can confine a bot's file"
     if shutil.which("bwrap"):

@@ -17,7 +17,7 @@ FILE_NAME = "disabled-games.json"
 
 
 class Entry(Struct, frozen=True):
-    """One game's fault. It stands until one of `files` changes, or games get more `seconds`."""
+    """One game's fault. It lapses when one of `files` changes, or games get more `seconds`."""
 
     fault: str
     files: dict[str, Stamp]
@@ -26,7 +26,7 @@ class Entry(Struct, frozen=True):
 
 
 class DisabledGames:
-    """`faults` says why each is disabled, by a game's id or by the path of a file that hung."""
+    """`faults` says why each game is disabled, by its id or by the path of a file that hung."""
 
     def __init__(self, folder: Path, seconds: float = 0) -> None:
         self.folder, self.seconds = folder, seconds
@@ -42,7 +42,7 @@ class DisabledGames:
 
     @property
     def unloadable(self) -> dict[str, str]:
-        """The faults of those that stuck as they loaded, which nobody need wait for again."""
+        """The faults of the games that hung or crashed while loading, so callers can skip them."""
         return {name: entry.fault for name, entry in self.entries.items() if entry.at_load}
 
     def add(self, name: str, fault: str, files: dict[str, Stamp], at_load: bool) -> None:
@@ -54,7 +54,7 @@ class DisabledGames:
         )
 
     def remove(self, names: Iterable[str]) -> bool:
-        """Returns whether any of them was here and has been removed."""
+        """Returns whether any of these games was disabled, and the change has been saved."""
         present = self.entries.keys() & names
         for name in present:
             del self.entries[name]

@@ -36,5 +36,5 @@ class OurFault(Refusal):
 
 
 def fault_for(cause: str, frames: Sequence[Frame]) -> Fault | OurFault:
-    """For an error that was raised in these frames."""
+    """A `Fault` if any of the error's frames is in other people's code, or else an `OurFault`."""
     return Fault(cause, frames) if theirs(frames) else OurFault(cause, frames)

@@ -20,7 +20,7 @@ from glowboard.protocol.errors import Refusal
 from glowboard.protocol.state import Options
 
 T = TypeVar("T")
-# Hears that a game or a file hung or crashed: its name, why, the files, and whether it was loading.
+# Called when a game or file hangs or crashes, with its name, why, its files, and if it was loading.
 OnStuck = Callable[[str, str, dict[str, Stamp], bool], None]
 
 _ID_IN_SOURCE = re.compile(
@@ -32,8 +32,8 @@ class Library:
     """Files load at once, and other games when first needed. One that fails affects no other.
 
     A file's game wins over a package's with its id, and a package's over a built-in one.
-    A plug-in runs in a host of its own, where each call of it may take `seconds`.
-    `disabled` says why a game's id, or a file's path, is not on offer. It may grow meanwhile.
+    A plug-in runs in a host of its own, where each call may take `seconds`.
+    `disabled` says why a game's id, or a file's path, is not on offer. Its owner may add to it.
     With `loads_nothing`, even the built-in games are listed by a host, though they are not timed.
     """
 
@@ -75,7 +75,7 @@ class Library:
         return self._ids_by_file[file]
 
     def clashes(self) -> list[str]:
-        """A sentence on each game that is hidden by a later file's game with its id."""
+        """A message for each game that is hidden because a later file uses the same id."""
         files: dict[str, Path] = {}
         found = []
         for file, ids in self._ids_by_file.items():
@@ -111,7 +111,7 @@ class Library:
         raise Refusal("unknown_game", self._why_not(game_id))
 
     def spec(self, game_id: str, options: Options) -> GameSpec:
-        """A game that has been disabled since it loaded still has one, for its other matches."""
+        """Works even for a game disabled since it loaded, so that its other matches can go on."""
         if game_id not in self._listings:
             self.find(game_id)
         return GameSpec(self._sources[game_id], game_id, options)
@@ -121,13 +121,13 @@ class Library:
         return self.call(variant_of, self.spec(game_id, options))
 
     def create(self, game_id: str, options: Options) -> AnyGame:
-        """The game in this very process, even if it is a plug-in."""
+        """Create the game in this process, even if it is a plug-in."""
         return self.spec(game_id, options).create()
 
     def call(
         self, function: Callable[..., T], spec: GameSpec, *arguments: Any, seconds: float = 0
     ) -> T:
-        """`function(spec, *arguments)`, here or in the game's host. It gets `seconds` more."""
+        """Run `function(spec, *arguments)`, here or in a host. `seconds` extends the limit."""
         if spec.source.is_trusted:
             return function(spec, *arguments)
         with self.blaming(spec.id):
@@ -192,7 +192,7 @@ class Library:
             return self._inspect(source, source.name, stamp)
         except (GameFault, OSError) as error:
             cause = error.detail if isinstance(error, GameFault) else error.strerror
-        # Its ids stay taken, so that no built-in game replays its matches by other rules.
+        # Keep the failed file's ids, so that no built-in game replays its matches by other rules.
         assert isinstance(source.code, bytes)
         ids = [each.decode() for each in dict.fromkeys(_ID_IN_SOURCE.findall(source.code))]
         self._file_failures.append(f"{path.name} failed to load: {cause}")

@@ -28,8 +28,8 @@ _KEPT_INSTANCES = 64
 class Source(NamedTuple):
     """Where games come from. `name` is a file's path, or else the id of its one game.
 
-    `code` is that file as it was read, so that every process plays by the same rules however the
-    file changes. Otherwise it is an entry point's `module:Class`, or a class that is loaded here.
+    For a file, `code` is its bytes as first read, so that every process plays by the same rules
+    even if the file changes. Otherwise `code` is an entry point's `module:Class`, or a class.
     """
 
     name: str
@@ -37,7 +37,7 @@ class Source(NamedTuple):
 
     @property
     def is_trusted(self) -> bool:
-        """Whether it is built in, or in this process already."""
+        """Whether the game is built in, or is a class that this process has already loaded."""
         code = self.code
         return code.startswith("glowboard.games.") if isinstance(code, str) else callable(code)
 
@@ -54,7 +54,7 @@ class GameSpec(NamedTuple):
 
     def create(self) -> AnyGame:
         """Tables that play with the same options share one instance."""
-        # With their types, since 1 == True, and a game's options must refuse one of them.
+        # The cache key includes the types, since 1 == True but a game accepts only one of them.
         options: Any = tuple((key, type(value), value) for key, value in self.options.items())
         return _created(self.source, self.id, options)
 
@@ -62,7 +62,7 @@ class GameSpec(NamedTuple):
 class Variant(Struct, frozen=True):
     """What menus and settings need to know of a game with its options, all of them filled in.
 
-    `colors` is how many a display must tell apart: the seats, or the pieces' own if they are more.
+    `colors` is how many colours a display needs: the larger of the seats and the piece colours.
     """
 
     game: str
@@ -85,7 +85,7 @@ class Variant(Struct, frozen=True):
 
 
 class Listing(Struct, frozen=True):
-    """A game that has loaded. `variants` go with its presets, and `stamp` with its `file`."""
+    """A loaded game. `variants` has one entry for each preset, and `stamp` is that of `file`."""
 
     info: GameInfo
     variants: tuple[Variant, ...]
@@ -95,7 +95,7 @@ class Listing(Struct, frozen=True):
 
 
 def inspect(source: Source) -> dict[str, Listing | str]:
-    """Each game in it by id, or why that one cannot be played."""
+    """Each of the source's games by id: its listing, or why it cannot be played."""
     found: dict[str, Listing | str] = {}
     for game_id, game in _games_in(source).items():
         try:
@@ -123,7 +123,7 @@ def variant_of(spec: GameSpec) -> Variant:
     needs = tuple(compress(NEEDS, has))
     facts = size, bool(game.gravity), game.match_games, seats, needs, bool(game.from_set_position)
     buttons = constants.buttons, constants.three_buttons
-    # No piece stands on a line, and no hand keeps up with arrows that move the whole board.
+    # Real pieces cannot stand on thin lines, or keep up with real time or whole-board buttons.
     has_lines = game.layout and (game.layout.thin_rows or game.layout.thin_columns)
     real_pieces = bool(game.real_pieces) and not (has_lines or buttons[0] or "real_time" in needs)
     colors = max(seats, len({piece.rgb for piece in constants.pieces.values() if piece.rgb}))
@@ -131,8 +131,9 @@ def variant_of(spec: GameSpec) -> Variant:
 
 
 def run_file(name: str, path: str, code: bytes) -> ModuleType:
-    """Run a Python file as a new module, which may import those beside it."""
-    # Last, so that one called random.py hides nothing. A cache could outlive a quick edit.
+    """Run a Python file as a new module, which may import the files in its folder."""
+    # The folder goes last on the path, so that a random.py in it hides no standard module.
+    # No bytecode is written, since a cached copy could hide a quick edit.
     if (folder := str(Path(path).parent)) not in sys.path:
         sys.path.append(folder)
     sys.dont_write_bytecode = True

@@ -10,7 +10,7 @@ class Meter:
     """Adds up the time that a process spends computing, or waiting of its own accord.
 
     It leaves out waits for a processor or a disk, and any time for which it was frozen.
-    Its first tick only starts it, so a quick answer costs no look at the process.
+    The first tick only takes a baseline. An answer that comes before it costs no measurement.
     """
 
     def __init__(self, pid: int, now: float, limit: float = inf) -> None:

@@ -20,13 +20,14 @@ class Picture(Struct, frozen=True):
 
     order: the seat of each side. `sides`, `side_pieces` and `scores` go by side.
     moved_by: the side that made each move, or `CHANCE`.
-    added: the moves that the last question played. roll: the dice since a player last moved.
+    added: the chance and tick moves that `advance` played.
+    roll: the dice since a player last moved.
     tick_seconds: how long until the next tick. is_chance: chance has yet to move.
     spared: the seats that would draw, and not lose, by resigning or running out of time.
     last_move, last_picks: the last move in words, and its picks.
     recent: the last few moves, as a move list writes them.
     legal: the picks of each legal move, by its text.
-    board_digest: of the cells, to tell whether a replay of the moves leads here again.
+    board_digest: a hash of the cells, to tell whether a replay of the moves leads here again.
     """
 
     variant: Variant
@@ -55,7 +56,7 @@ class Picture(Struct, frozen=True):
     is_chance: bool
 
     def movers(self) -> Iterator[SeatNumber]:
-        """The seat that made each move since chance last did, the latest first."""
+        """The seat that made each move since chance's last move, the latest first."""
         sides = takewhile(CHANCE.__ne__, reversed(self.moved_by))
         return (self.order[side] for side in sides)
 
@@ -104,9 +105,9 @@ class Picture(Struct, frozen=True):
 class Effect(Struct, frozen=True):
     """What a move does to real pieces: the cells that it `clears` and `fills`.
 
-    swaps: those of its picks that are occupied both before and after, as in a capture.
-    cells: all that a hand may be at while it makes the move.
-    may_go_on: another move begins with all that this one does.
+    swaps: the move's picks that are occupied both before and after, as in a capture.
+    cells: every cell that the move picks or changes, so that a hand may touch it.
+    may_go_on: another legal move includes this one's picks or changes, and adds more.
     """
 
     clears: frozenset[str]

@@ -20,7 +20,7 @@ class _Member:
 class Pool:
     """Each of the first `width` users gets a host of its own, which remembers its position.
 
-    Any more share those that are idle. Only while all are busy does the pool grow, to `most`.
+    Further users share the idle hosts. The pool grows, up to `most`, only while all are busy.
     """
 
     def __init__(self, new_host: Callable[[], Host], width: int, most: int) -> None:
@@ -45,7 +45,7 @@ class Pool:
         return member.host
 
     def end_idle(self, now: float) -> float:
-        """Give back the memory of hosts that are not being used. Returns when to call it again."""
+        """Close the hosts that have been idle for too long. Returns when to call this again."""
         again_at = inf
         for place, member in reversed(list(enumerate(self._members))):
             if member.host.is_busy:

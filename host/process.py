@@ -24,25 +24,25 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-# How long a child has to write its stack and go, and how often its parent looks meanwhile.
+# How long a child has to write its stack and exit, and how often the parent checks meanwhile.
 DYING_SECONDS, _DYING_TICK = 0.5, 0.002
 _EARNS_NO_TIME = wire.Logged, wire.Returned
 _is_generator = cache(isgeneratorfunction)
 
 
 class Answer(NamedTuple):
-    """What a function returned, or an item that it yielded. A generator's last answer is None."""
+    """What a function returned or yielded. A generator's last answer has the value None."""
 
     value: Any
     is_last: bool
 
 
 class Host:
-    """Calls one function at a time. It starts its child when asked, and anew after a fault.
+    """Calls one function at a time in a child, which starts on demand and again after a fault.
 
-    A function is one of a module's own, and its return annotation says how to read its answer.
-    It may go `seconds` without an answer or a `child.beat`, counting only time that it really got.
-    In a `strict` host beats earn no time. One thread uses a host, though any may close it.
+    The function must be at module level, and its return annotation says how to decode its answer.
+    It may go `seconds` without an answer or a `child.beat`, as a `Meter` counts time.
+    In a `strict` host a beat does not reset that limit. One thread uses a host; any may close it.
     `launcher` is a command that starts Python, and `options` are for `subprocess.Popen`.
     """
 
@@ -62,12 +62,12 @@ class Host:
 
     @property
     def has_begun(self) -> bool:
-        """Whether the child has started, and has imported the function that it was asked."""
+        """Whether the child has started, and has imported the function that it is to call."""
         return self._is_timed
 
     @property
     def has_child(self) -> bool:
-        """If not, the next function finds nothing that earlier ones left behind."""
+        """Whether the child is alive. If not, the next call starts a new one with no state."""
         return self._child is not None and self._child.process.poll() is None
 
     def ask(self, seconds: float, function: Callable[..., Any], *arguments: object) -> None:
@@ -175,7 +175,7 @@ class Host:
         return None
 
     def _watch(self, child: ChildProcess) -> None:
-        """Raises if the child has ended, which it is made to do when its time is up."""
+        """Raise if the child has ended. If its time is up, signal it to end."""
         meter, now = self._meter, time.monotonic()
         assert meter
         is_dying = self._is_hung or child.has_closed
@@ -200,7 +200,7 @@ class Host:
         self.close()
         if self._is_hung:
             return Fault(f"it took more than {self._seconds:g} s", frames, "hung")
-        if status == -signal.SIGKILL:  # by a person, or by a system that is short of memory
+        if status == -signal.SIGKILL:  # sent by a person, or by a system short of memory
             return Fault("its process was killed", how="killed")
         if not self._is_timed:
             return OurFault(f"a child process could not start: status {status}")

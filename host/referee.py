@@ -1,7 +1,7 @@
 """What the engine asks of a game. These functions run in a host, or here for a built-in game.
 
-Each is given all the moves, so a new host can answer at once. It remembers the last position that
-each `user`, such as a table, asked about, and replays only the moves that differ.
+Each function is given all the moves, so a new host can answer at once. The module remembers the
+last position of each `user`, such as a table, and replays only the moves that differ.
 """
 
 from collections import deque
@@ -28,7 +28,7 @@ Queues = tuple[tuple[str, ...], ...]
 
 RECENT_MOVES = 6
 MOST_MOVES_AT_ONCE = 1000
-# In real time, only so often is a position kept to go back to.
+# A real-time game keeps only one position in this many. Going back replays from the one before.
 _KEPT_EVERY = 256
 _FIRST = itemgetter(0)
 
@@ -60,9 +60,9 @@ class Line:
         self._variant = variant_of(spec)
         self._is_real_time = self._variant.is_real_time
         self._moved_by: list[int] = []
-        # Known to be how `moves` begins, so that a caller who brings it back need not be checked.
+        # A known prefix of `moves`. If a caller passes this same object, `follow` skips comparing.
         self._base: Sequence[str] = ()
-        # What the last picture found at the last position, which spares the next move asking again.
+        # The side, moves and picks that `picture` found here, which `_play` can reuse.
         self._known: tuple[int, dict[str, Any], dict[str, Picks]] | None = None
 
     @property
@@ -86,7 +86,7 @@ class Line:
     def read(self, typed: Sequence[str]) -> None:
         """Go to the position after moves as people write them, such as `1. e4 c5` or `4435`.
 
-        A text is taken apart only if it is no move as it stands, so no game's own spelling is
+        A text is split only if it is not a move as it stands, so no game's own spelling is
         misread. A pass that was forced may be left out.
         """
         self.follow(())
@@ -107,9 +107,9 @@ class Line:
                 unread.extendleft(reversed(parts))
 
     def at_turn_of(self, side: int) -> Any:
-        """The position in which a side makes its move of this tick, if those before it are idle.
+        """The position in which `side` moves in this tick, if the sides before it stay idle.
 
-        None if it has no move in this tick.
+        None if the side has no move in this tick.
         """
         rules, position = self.rules, self.position
         for _ in rules.sides:
@@ -128,7 +128,7 @@ class Line:
         self._make(CHANCE, self.rules.move_text(rng.choices(moves, weights)))
 
     def go_on(self, queues: Queues | None, seed: str) -> Queues:
-        """Make every move that waits for nobody. With `queues`, a tick is due."""
+        """Make every move that needs no player's input. Passing `queues` means a tick is due."""
         rules, left, is_due = self.rules, [deque(each) for each in queues or ()], bool(queues)
         rng: Random | None = None
         for _ in range(MOST_MOVES_AT_ONCE):
@@ -147,7 +147,7 @@ class Line:
         return tuple(map(tuple, left))
 
     def picture(self, first: SeatNumber, since: int | None = None) -> Picture:
-        """The moves `since` that index are its `added` ones."""
+        """The position as plain data. Its `added` holds the moves from the index `since` on."""
         rules, ply = self.rules, self._ply
         position, constants, defines = ply.position, rules.constants, rules.defines
         order = turn_order(first, len(rules.sides))
@@ -198,7 +198,7 @@ class Line:
             self._play(text)
 
     def _take(self, side: int, queue: deque[str]) -> None:
-        """The first move in the queue that is legal now, or else the idle one."""
+        """Play the first move in the queue that is legal now, or else the idle move."""
         while queue:
             try:
                 return self._play(queue.popleft())
@@ -281,7 +281,7 @@ def line_of(spec: GameSpec, user: str, moves: Sequence[str], more: Sequence[str]
 
 
 def read_game(spec: GameSpec, user: str, typed: Sequence[str]) -> Line:
-    """A game as people write it, which may also set some options."""
+    """Read a game as people write it. The first text may also set options."""
     if typed and (options := checked(spec.create()).read_options(typed[0])):
         spec = spec._replace(options=spec.options | options)
     line = line_of(spec, user, ())
@@ -313,7 +313,7 @@ def advance(
     queues: Queues | None,
     seed: str,
 ) -> tuple[Picture, Queues]:
-    """The position once play has gone on from those moves, and what is left of the queues."""
+    """Play `moves`, `more`, then chance and any tick. Returns the picture and the queues left."""
     line = line_of(spec, user, moves, more=more)
     since = len(line.moves)
     left = line.go_on(queues, seed) if queues or "chances" in line.rules.defines else ()
@@ -350,5 +350,5 @@ def effects(spec: GameSpec, user: str, moves: Sequence[str]) -> dict[str, Effect
 
 
 def _is_same(one: GameSpec, other: GameSpec) -> bool:
-    """Options of 1 and True are equal, though a game refuses one of them."""
+    """`==` is not enough: options of 1 and True are equal, but a game accepts only one of them."""
     return one == other and (one.options is other.options or one.create() is other.create())

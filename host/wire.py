@@ -12,13 +12,13 @@ from msgspec import Raw, Struct
 from glowboard.games.check.faults import Frame
 from glowboard.protocol.errors import ErrorCode
 
-# A request follows its length in so many bytes. One of no length cancels the one before.
+# Each request is preceded by its length, in this many bytes. An empty one cancels the last request.
 LENGTH_BYTES = 4
 MAX_REPORT_BYTES = 16 * 1024 * 1024
 
 
 class Request(NamedTuple):
-    """A function that `is_new` has to be imported, so its time starts with the first report."""
+    """If `is_new`, the child must import the function, so timing starts at the first report."""
 
     function: Callable[..., Any]
     arguments: tuple[Any, ...]
@@ -26,7 +26,7 @@ class Request(NamedTuple):
 
 
 class Beat(Struct, tag=True):
-    """The work is getting on."""
+    """The function is still making progress."""
 
 
 class Logged(Struct, tag=True):

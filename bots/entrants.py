@@ -13,7 +13,7 @@ MAX_ENTRANTS = 64
 
 
 class Entrant(NamedTuple):
-    """A `file`, a built-in `level`, or with neither a bot that is online under this name."""
+    """A bot's `file` or a built-in `level`. With neither, a bot that is online under this name."""
 
     name: str
     file: Path | None = None

@@ -1,4 +1,4 @@
-"""One file as a player at a table. It tells its author of mistakes, and reloads when saved."""
+"""A bot's file as a player at a table. Mistakes are logged, and saving the file reloads it."""
 
 import logging
 import time
@@ -23,7 +23,7 @@ _HARMLESS_ERRORS = ("stale_turn", "wrong_phase")
 
 
 class FileBot:
-    """`handles` is what it can do beyond taking turns with one opponent."""
+    """`handles` lists what the bot supports beyond two-player turns, such as real time."""
 
     def __init__(self, setup: Setup, session: Session, handles: tuple[str, ...] = ()) -> None:
         assert setup.file
@@ -68,7 +68,7 @@ class FileBot:
             log.warning("no engine serves the table '%s'. Waiting for one", self._session.table)
         if view.state is None or view.state.to_move is None or not view.state.moves:
             self._first_turn = None
-        # Once it has moved, it plays the rest of that game as it was.
+        # Once the bot has moved in a game, a saved file is not reloaded until that game ends.
         if view.state is None or self._first_turn in (None, view.state.turn):
             self._reload_if_saved()
         player = self._player
@@ -100,7 +100,7 @@ class FileBot:
             self._say(f"the engine refused {self._name}: {reply.message}")
 
     def _say(self, words: str) -> None:
-        """Once a turn, though what caused it is sent again and again."""
+        """Log a warning, but not twice running in one turn: a refused input is sent repeatedly."""
         state = self._session.view().state
         if (said := (state.turn if state else 0, words)) != self._last_said:
             self._last_said = said

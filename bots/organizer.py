@@ -36,13 +36,13 @@ _POLL_SECONDS = 0.1
 _RESEND_SECONDS = 1.0
 _MOST_REPEATS = 8
 _FREE_THE_TABLE = ". Ask its players to leave their seats, or choose Free seats in its menu"
-# What was refused is either out of date, or will be sent again.
+# With these errors, the refused input is either out of date or will be sent again.
 _PASSING_ERRORS = ("stale_turn", "wrong_phase", "rate_limited")
 
 
 @dataclass
 class _Game:
-    """Its `new_match` is sent for `asked_turn`, so that a repeat cannot begin it twice."""
+    """One table's game. Its `new_match` names `asked_turn`, so a repeat cannot start it twice."""
 
     pairing: Pairing
     asked_turn: int | None = None
@@ -54,8 +54,8 @@ class _Game:
 class Organizer:
     """`setup` is what the entrants' processes have in common.
 
-    At a `shared` table, people may be playing or watching: it is not taken from them, and it is
-    told the standings. `watched` also keeps a pace that they can follow.
+    People may be at a `shared` table, so the organizer never ends their match, and it announces
+    the standings. `watched` also slows the games to a pace that people can follow.
     """
 
     def __init__(
@@ -73,7 +73,7 @@ class Organizer:
                 self._senders[name] = f"{session.id}/bot{number}"
                 self._players[name] = Player(own, self._senders[name])
         self._games: dict[str, _Game] = {}
-        self._held: set[str] = set()  # the tables at which it is between two games
+        self._held: set[str] = set()  # the tables that are between two tournament games
         self._outbox: deque[tuple[AnyInput, str]] = deque()
         self._cores = os.cpu_count() or 1
         self._has_room = True  # whether a game has ended since the tables were last filled
@@ -90,7 +90,7 @@ class Organizer:
         session.announce(guests=tuple(self._guests.values()))
 
     def run(self, on_step: Callable[[], object]) -> None:
-        """Until every game is played, or the session is stopped."""
+        """Run until every game is played, or the session is stopped."""
         try:
             self._await_tables(on_step)
             self._announce_standings()
@@ -105,7 +105,7 @@ class Organizer:
                     if unserved > OUTAGE_SECONDS:
                         raise self._no_engine()
             on_step()
-            # The standings go when the organizer does, and people want to see who won.
+            # The standings vanish when the organizer leaves, so stay while people see who won.
             leaves_at = time.monotonic() + (WINNER_SECONDS if self._watched else 0)
             while (left := leaves_at - time.monotonic()) > 0 and self._session.wait(left):
                 pass
@@ -123,7 +123,7 @@ class Organizer:
 
     def _await_tables(self, on_step: Callable[[], object]) -> None:
         session = self._session
-        # Its own engine may be slow to start, and `on_step` tells if that fails.
+        # The tournament's own engine may be slow to start. `on_step` raises if it fails.
         deadline = time.monotonic() + (ANSWER_SECONDS if self._shared else inf)
         while session.wait(_POLL_SECONDS):
             on_step()
@@ -163,7 +163,7 @@ class Organizer:
             self._has_room = False
             self._fill_tables()
         for player in self._players.values():
-            if player.host.is_busy:  # It may have been stopped after its game.
+            if player.host.is_busy:  # A bot may still be busy after its game has ended.
                 player.step(now)
         for table, game in self._games.items():
             view = self._session.view(table)
@@ -171,14 +171,14 @@ class Organizer:
                 self._play(table, game, view.state, now)
             elif view.live and not self._views:
                 self._begin(table, game, view.live, now)
-        # Sent together, they wake the broker once and share the engine's commit.
+        # Inputs that are sent together wake the broker once, and share one engine commit.
         if self._outbox:
             with self._session.link.batch():
                 while self._outbox:
                     self._session.send(*self._outbox.popleft())
 
     def _take_next(self) -> Pairing | None:
-        # Such a bot would use a quarter of its time at most, even with every table on one core.
+        # A quick bot uses at most a quarter of its time, even if all tables share one core.
         limit = self._tournament.rules.move_seconds / (4 * len(self._session.tables))
         quick = {
             name
@@ -200,7 +200,7 @@ class Organizer:
 
     def _begin(self, table: str, game: _Game, state: State, now: float) -> None:
         if self._is_of(game, state):
-            return  # it has just begun, and `_follow` is about to hear of it
+            return  # the game has just begun, and `_follow` is about to hear of it
         if state.phase in ("playing", "game_over") and not state.match.tournament:
             raise UserError(f"a match is being played at the table '{table}': end it first")
         players = self._local_players(game).values()

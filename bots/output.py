@@ -16,7 +16,7 @@ def keep_in(path: Path) -> int:
 
 
 def _copy(reading: int, path: Path) -> None:
-    """It reads on past the limit, or a full disk, so that printing never blocks the bot."""
+    """Keeps reading past the limit or on a full disk, so that printing never blocks the bot."""
     with open(reading, "rb", buffering=0) as pipe:
         while printed := pipe.read(65536):
             with suppress(OSError):

@@ -33,9 +33,9 @@ _SECRETS = (PASSWORD_VARIABLE, "GLOWBOARD_BROKER")
 
 
 class Contest(NamedTuple):
-    """A tournament's terms. A file is confined in this `way`, and may also read `game_code`.
+    """A tournament's terms. A bot's file is confined in this `way`, and may also read `game_code`.
 
-    What it prints is kept in the folder `output`.
+    What the bot prints is kept in the folder `output`.
     """
 
     game: GameSpec
@@ -73,11 +73,11 @@ def pause_before_move(state: State) -> float:
 
 
 class Player:
-    """Call `step` after `turns.follow`, and whenever `host` stirs. It resigns after a mistake.
+    """Call `step` after `turns.follow`, and whenever `host` needs polling.
 
-    A bot that fails to load is not tried again until `reload`: `load_fault` says why.
-    `say` hears of a bot that was still thinking when its turn ended.
-    `longest_seconds` is the longest that it has taken to answer, once it has been asked.
+    A bot resigns after a mistake. If it fails to load, `load_fault` says why until `reload`.
+    `say` is called with a warning if the bot was still thinking when its turn ended.
+    `longest_seconds` is the bot's slowest answer so far, or None before its first.
     """
 
     def __init__(self, setup: Setup, sender: str, say: Callable[[str], object] = bool) -> None:
@@ -146,13 +146,13 @@ class Player:
         quiet = {"stdout": printed, "stderr": printed}
         if not (self._file and contest.way):
             return Host(strict=True, launcher=(), env=environment, **quiet)
-        # It gets copies of the Python files, since their folder may be someone's home.
+        # The bot gets copies of the Python files beside it, since their folder may be a home.
         self._folder = tempfile.TemporaryDirectory(prefix="glowboard-", ignore_cleanup_errors=True)
         code, scratch = Path(self._folder.name, "code"), Path(self._folder.name, "scratch")
         for folder in (code, scratch):
             folder.mkdir()
         for each in {self._file, *self._file.parent.glob("*.py")}:
-            with suppress(OSError):  # If the bot needs it, its error names it.
+            with suppress(OSError):  # If the bot needs this file, its own error will say so.
                 shutil.copyfile(each, code / each.name)
         self._file = code / self._file.name
         self._confinement = own = Confinement(contest.way, (code, *contest.game_code), scratch)
@@ -183,7 +183,7 @@ class Player:
             self.host.ask(limit, runner.ask_level, *question, setup.level)
 
     def _hear(self, now: float) -> None:
-        """Raises `OurFault`, which no bot should pay for."""
+        """Collect the host's answer. An `OurFault` is raised, since the bot is not to blame."""
         try:
             if (heard := self.host.poll()) is None:
                 return
@@ -200,7 +200,7 @@ class Player:
         elif self._asked_at is not None and answer:
             self.longest_seconds = max(self.longest_seconds or 0, now - self._asked_at)
             self._answer(answer)
-        elif answer is None:  # It has no move in this tick.
+        elif answer is None:  # The bot has no move in this tick.
             self._wanted = None if self._asked_at is not None else self._wanted
         elif isinstance(answer, Mistake) and answer.place:
             self._say(f"{self._setup.name} was still thinking when its turn ended ({answer.place})")
@@ -218,7 +218,7 @@ class Player:
         assert self._wanted
         (turn, state), self._wanted, self._asked_at = self._wanted, None, None
         if isinstance(answer, str) and answer not in state.legal and not state.real_time:
-            self.host.close()  # A bot can change its own copy of the rules. It gets a fresh one.
+            self.host.close()  # The bot may have altered its copy of the rules, so restart it.
             answer = Mistake(runner.illegal(answer))
         if isinstance(answer, str):
             turn.answer = Move(answer)
@@ -229,7 +229,7 @@ class Player:
 
 
 def load_faults(setups: Sequence[Setup]) -> dict[str, Mistake]:
-    """Try loading each bot, a few at a time. Gives why those that fail do, by name."""
+    """Load each bot, a few at a time. Returns the fault of each bot that fails, by name."""
     faults, at_once = dict[str, Mistake](), 2 * (os.cpu_count() or 1)
     for start in range(0, len(setups), at_once):
         with ExitStack() as loading:

@@ -38,7 +38,7 @@ class Score(NamedTuple):
 
 def practise(game: AnyGame, mine: Entrant, other: Entrant, games: int, seed: int) -> Score:
     """Print every move. The opponent takes all the other sides, and the sides rotate."""
-    random.seed(seed)  # for the bots' own use of it
+    random.seed(seed)  # for bots that use the `random` module
     rng, results, has_failed = random.Random(seed), [], False
     with Solvers({}) as solvers:
         me, opponent = (_side(game, each, solvers, rng) for each in (mine, other))
@@ -115,7 +115,7 @@ def _play(game: AnyGame, sides: list[Side], own: int, rng: random.Random) -> tup
 
 
 def _print_traceback(error: Exception) -> None:
-    """From the bot's own first frame on."""
+    """Print the traceback, starting at the first frame in the bot's own code."""
     frames = error.__traceback__
     while frames and frames.tb_frame.f_globals["__name__"].startswith("glowboard."):
         frames = frames.tb_next

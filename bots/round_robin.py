@@ -8,7 +8,7 @@ from typing import NamedTuple
 from glowboard.protocol.state import Result
 
 Pairing = tuple[str, str]  # the first of these names begins
-# So far down the list may a game be taken from, so that choosing costs no more in a long one.
+# `next_pairing` looks at only this many games, so that a long tournament does not slow it down.
 _LOOK_AHEAD = 256
 
 
@@ -42,7 +42,7 @@ def remaining(planned: Iterable[Pairing], played: Iterable[Played]) -> list[Pair
 def next_pairing(
     left: Iterable[Pairing], running: Collection[Pairing], quick: Container[str], cores: int
 ) -> Pairing | None:
-    """The first that can begin now. A game takes a core, unless both its bots are `quick`."""
+    """The first pairing that can begin now. A game takes a core, unless both bots are `quick`."""
 
     def takes_a_core(pairing: Pairing) -> bool:
         return not all(name in quick for name in pairing)

@@ -32,7 +32,7 @@ _RESERVE_BYTES = 4 * 1024 * 1024
 
 
 class Mistake(Struct, frozen=True):
-    """`what` follows the bot's name in a sentence. After a `fatal` one the process is no use."""
+    """`what` follows the bot's name in a sentence. After a `fatal` mistake the host restarts."""
 
     what: str
     place: str = ""
@@ -44,7 +44,7 @@ class Mistake(Struct, frozen=True):
 
 
 class BrokenRule(Exception):
-    """Its words follow the bot's name in a sentence."""
+    """The message follows the bot's name in a sentence."""
 
 
 class BotFile:
@@ -75,7 +75,7 @@ class BotFile:
 
 
 class _Bot:
-    """The one that this process has loaded. `moves` are those at which it was last asked."""
+    """The bot that this process has loaded. `moves` is the move list of its last question."""
 
     file: Path
     memory_mib: int
@@ -94,11 +94,11 @@ def load_file(
     _Bot.file, _Bot.memory_mib, _Bot.reserve = file, memory_mib, bytes(_RESERVE_BYTES)
     if confinement:
         confinement.enter()
-    # Of data, not of addresses: libraries such as numpy reserve far more than they use.
+    # Limit data, not address space: libraries such as numpy reserve far more than they use.
     with suppress(ValueError, OSError):  # a lower limit is in force, or the system has none
         resource.setrlimit(resource.RLIMIT_DATA, (memory_mib * 2**20,) * 2)
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(line_buffering=True)  # It may be killed at any moment.
+        sys.stdout.reconfigure(line_buffering=True)  # The bot may be killed at any moment.
     try:
         _Bot.own = BotFile(file)
     except BaseException as error:  # a bot may call sys.exit
@@ -109,7 +109,7 @@ def load_file(
 def ask_file(
     spec: GameSpec, moves: tuple[str, ...], seconds: float, side: int | None
 ) -> str | Mistake | None:
-    """In real time it is asked for a `side`, which may have no move in this tick."""
+    """In real time the bot moves for `side`. Returns None if that side has no move in this tick."""
     line = line_of(spec, "bot", moves)
     game, position = line.rules.game, line.position
     if side is not None and (position := line.at_turn_of(side)) is None:
@@ -134,7 +134,7 @@ def load_level(spec: GameSpec, level: Level) -> Mistake | None:
 
 
 def ask_level(spec: GameSpec, moves: tuple[str, ...], seconds: float, level: Level) -> str:
-    from glowboard.search import tasks  # which would cost every file's process memory
+    from glowboard.search import tasks  # imported late, to save memory in a file bot's host
 
     allowance = tasks.Allowance(time.monotonic(), min(seconds, LEVEL_SECONDS))
     return tasks.choose(spec, tasks.Setup(), allowance, moves, level, random())
@@ -145,7 +145,7 @@ def illegal(choice: object) -> str:
 
 
 def place_of(frames: Sequence[Frame], file: Path) -> str:
-    """The innermost line of the bot's own."""
+    """The innermost file and line that are in the bot's own folder."""
     own = [each for each in frames if Path(each.file).parent == file.parent]
     return f"{Path(own[-1].file).name}, line {own[-1].line}" if own else ""
 

@@ -23,7 +23,7 @@ _OPENING_TRIES = 1000
 
 
 class Rules(NamedTuple):
-    """`games` is for each pair of entrants. Each begins with so many random moves, `openings`."""
+    """Each pair of entrants plays `games` games. Each game begins with `openings` random moves."""
 
     game: str
     options: Options
@@ -68,7 +68,7 @@ class Tournament:
 def open_tournament(
     rules: Rules, entrants: Sequence[Entrant], data: Path, label: str | None = None
 ) -> Tournament:
-    """The one with this label. Without one: the unfinished one of these very bots, or a new one."""
+    """The tournament with this label. With no label, these bots' unfinished one, or a new one."""
     if label:
         return _stored(label, rules, entrants, data)
     entrants = sorted(entrants, key=lambda each: each.name)
@@ -79,7 +79,7 @@ def open_tournament(
 
 
 def random_opening(spec: GameSpec, length: int, seed: str) -> tuple[str, ...]:
-    """So many random moves, after which the game is not over."""
+    """`length` random moves, after which the game is not over."""
     rng, line = Random(seed), Line(spec)
     for _ in range(_OPENING_TRIES):
         line.follow(())

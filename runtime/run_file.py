@@ -10,7 +10,7 @@ from msgspec import Struct
 from glowboard.protocol.messages import decode, encode
 
 FILE_NAME = "play.json"
-# That of a `play FILE.py`, whose own data folder is a temporary one that nobody else knows.
+# `play FILE.py` keeps this run file in the usual data folder, since its own folder is temporary.
 TRY_OUT_FILE = "try-out.json"
 
 
@@ -26,7 +26,7 @@ class RunFile(Struct, frozen=True):
 def holding_run_file(data: Path, contents: RunFile, name: str = FILE_NAME) -> Iterator[None]:
     """The file counts only while it is locked, so one that a crash leaves behind is ignored."""
     with ExitStack() as closing:
-        with suppress(OSError, UnicodeError):  # the table can do without it
+        with suppress(OSError, UnicodeError):  # the table can run without this file
             data.mkdir(parents=True, exist_ok=True)
             file = closing.enter_context((data / name).open("ab", buffering=0))
             fcntl.flock(file, fcntl.LOCK_EX | fcntl.LOCK_NB)

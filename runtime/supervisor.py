@@ -21,7 +21,7 @@ _REMEMBERED_LINES = 200
 
 
 def pause_before_restart(recent_crashes: int) -> float:
-    """None after a first crash, since tables may be waiting."""
+    """There is no pause after a first crash, since tables may be waiting."""
     if not recent_crashes:
         return 0
     return float(
@@ -160,7 +160,7 @@ class Supervisor:
         os.close(self._parent_pipe)
 
     def poll(self, now: float) -> bool:
-        """Start the children that are due. Returns False once the one with the terminal quits."""
+        """Start the children that are due. Returns False once the terminal's child quits."""
         for child in self._children:
             status = child.exit_status()
             if status == 0 and child.owns_terminal:
@@ -172,7 +172,7 @@ class Supervisor:
         return True
 
     def stop_to_restart(self, names: Collection[str]) -> None:
-        """These children have ended when it returns, and the next `poll` starts them again."""
+        """Stop these children and wait for them to end. The next `poll` starts them again."""
         group = [child for child in self._children if child.name in names]
         for child in group:
             child.ask_to_stop()

@@ -18,7 +18,7 @@ def load_game(id: str, **options: Any) -> AnyGame:
     >>> len(game.legal_moves(game.start()))
     12
     """
-    from importlib.metadata import entry_points  # which a bot's host can do without
+    from importlib.metadata import entry_points  # Imported late: a bot's host never needs it.
 
     installed = entry_points(group=ENTRY_POINT_GROUP)
     if id not in installed.names:

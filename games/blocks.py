@@ -12,7 +12,7 @@ from glowboard.games import CHANCE, Game, Outcome, Piece
 WIDTH, HEIGHT = 10, 16
 EMPTY_ROW = "." * WIDTH
 POINTS = (0, 1, 3, 5, 8)  # by the rows cleared at once
-# Each shape's colour, and its cells as columns and rows from the one that it turns about.
+# Each shape's colour, and its cells as (column, row) offsets from the cell that it turns about.
 SHAPES = {
     "I": ("#00e0ff", ((-1, 0), (0, 0), (1, 0), (2, 0))),
     "O": ("#ffe000", ((0, 0), (1, 0), (0, 1), (1, 1))),
@@ -137,7 +137,7 @@ class Blocks(Game[Well, str]):
         return f"Next: {position.shapes[1].name}" if len(position.shapes) > 1 else None
 
     def evaluate(self, position: Well) -> float:
-        """The well is good if it would be low, even and without holes, were the shape dropped."""
+        """Rates the well as if the shape were dropped now: low, even and without holes is best."""
         rows = position.landing(position.dropped(position.shapes[0])).rows
         stacks = ["".join(column).lstrip(".") for column in zip(*rows, strict=True)]
         heights, holes = [len(stack) for stack in stacks], "".join(stacks).count(".")

@@ -20,7 +20,7 @@ class Size(GameOptions, frozen=True):
 
 
 class Sheet(NamedTuple):
-    """The lines drawn, and each side's boxes. `again` says that `side` has just closed one."""
+    """The lines drawn, and each side's boxes. `again` says that `side` has just closed a box."""
 
     lines: int = 0
     boxes: tuple[int, ...] = (0, 0)

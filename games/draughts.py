@@ -37,7 +37,7 @@ RING_KING = (("#.#", ".#.", "#.#"), ("#..#", "####", "#..#", "####"))
 
 
 class Men(NamedTuple):
-    """`mine` belongs to `side`, who is to move. `quiet` counts plain moves by kings in a row."""
+    """`mine` belongs to `side`, who is to move. `quiet` counts kings' non-captures in a row."""
 
     mine: int
     theirs: int
@@ -124,7 +124,7 @@ class Draughts(Game[Men, Path]):
     def outcome(self, position: Men) -> Outcome | None:
         mine, theirs, _, side, quiet = position
         empty = DARK_SQUARES ^ mine ^ theirs
-        # One step that is free saves listing every move.
+        # Finding one free step avoids listing every move.
         if not (mine & next_to(empty, FORWARD[side][0]) or self.legal_moves(position)):
             return Outcome(1 - side, "blocked" if mine else "all_captured")
         return Outcome(None, "forty_moves") if quiet >= FORTY_MOVES_EACH else None
@@ -154,7 +154,7 @@ class Draughts(Game[Men, Path]):
         return meant[0] if len(meant) == 1 else None
 
     def read_moves(self, position: Men, text: str) -> None:
-        """Passing over a FEN tag would play its moves on another board."""
+        """Refuse a FEN tag for another start, or its moves would be played on the wrong board."""
         if (tag := _FEN_TAG.search(text)) and tag[1].upper().strip(" .") not in _USUAL_FENS:
             raise ValueError("draughts starts only from the usual position, not from a FEN tag's")
 

@@ -14,7 +14,7 @@ from glowboard.protocol.state import Layout, Options, Piece, TimeControl
 Position = TypeVar("Position", bound=Hashable)
 Move = TypeVar("Move")
 
-# What `to_move` gives when dice are to fall, or a tile is to appear.
+# `to_move` returns this when chance moves next, as when dice are rolled or a tile appears.
 CHANCE = -1
 
 
@@ -232,7 +232,7 @@ class Game(ABC, Generic[Position, Move]):
         return None
 
     def solver(self, settings: Mapping[str, Any]) -> Solver[Position, Move] | None:
-        """A faster search of the game's own, given its section of the AI's settings."""
+        """The game's own, faster search. `settings` is the game's section of the AI's settings."""
         return None
 
     def export(self, finished: FinishedGame) -> str | None:

@@ -118,7 +118,7 @@ class Kalah(Game[Seeds, int]):
         return "Move again" if position.again else None
 
     def evaluate(self, position: Seeds) -> float:
-        """Stored seeds are safe. Those in a side's own row are a little likelier to end up its."""
+        """The lead in seeds. A seed still in a side's row counts a quarter of one in its store."""
         holes, side, _ = position
         lead = holes[6] - holes[13] + (sum(holes[:6]) - sum(holes[7:13])) / 4
         lead = (-lead if side else lead) + 2  # having the move is worth about two seeds

@@ -54,7 +54,7 @@ class Race(NamedTuple):
 class Ludo(Game[Race, str]):
     id = "ludo"
     title = "Ludo"
-    real_pieces = False  # A switch cannot count the pieces on its cell.
+    real_pieces = False  # Empty squares are drawn as pieces, so switches cannot follow the pawns.
     rules = (
         "Move a pawn by the die, clockwise. Land on another player's pawn to send it back. A six "
         "brings a pawn in, and rolls again. While pawns wait, you must bring one in if you can, "
@@ -167,7 +167,7 @@ class Ludo(Game[Race, str]):
         return [sum(step >= LAP for step in own) for own in position.pawns]
 
     def evaluate(self, position: Race) -> float:
-        """The lead over the others, where it counts for extra to be out of the yard, or home."""
+        """The lead in steps over the others' average, with a bonus for pawns in play or at home."""
         worth = [
             sum(step + 10 * (step >= 0) + 15 * (step >= LAP) for step in own)
             for own in position.pawns
@@ -177,7 +177,7 @@ class Ludo(Game[Race, str]):
 
 
 def moved(pawns: Pawns, old: int | None, new: int) -> Pawns:
-    """With one pawn moved, if there is one at `old`."""
+    """The pawns with one moved from `old` to `new`, or unchanged if none is at `old`."""
     if old not in pawns:
         return pawns
     index = pawns.index(old)

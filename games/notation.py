@@ -1,4 +1,4 @@
-"""Between a game's own positions and moves, and the protocol's boards and move texts."""
+"""Converts between a game's own positions and moves, and the protocol's boards and move texts."""
 
 import re
 from collections.abc import Iterable
@@ -58,7 +58,10 @@ def replay(game: AnyGame, moves: Iterable[str]) -> Any:
 
 
 def split_moves(game: AnyGame, position: Any, text: str) -> list[str]:
-    """Its words, without move numbers and remarks. Cells, or single characters, may run on."""
+    """Split a written game into move texts, dropping move numbers and remarks.
+
+    Moves that are cell names or single characters need no spaces between them.
+    """
     rules = checked(game)
     text = text.translate(_AS_TYPED)
     if _NEXT_GAME.search(text):

@@ -14,7 +14,7 @@ INNER_COLUMNS = 0x7E7E_7E7E_7E7E_7E7E
 CORNERS = 0x8100_0000_0000_0081
 EDGES = 0x3C00_8181_8181_003C
 BY_CORNERS = 0x42C3_0000_0000_C342
-# The search tries moves in the order given, so the likeliest come first.
+# The search tries moves in the order given, so the most promising cells come first.
 BEST_FIRST = (CORNERS, EVERY_CELL ^ CORNERS ^ BY_CORNERS, BY_CORNERS)
 # How far one step moves a bit, and where a trapped disc can lie without the line wrapping round.
 DIRECTIONS = ((1, INNER_COLUMNS), (7, INNER_COLUMNS), (8, EVERY_CELL), (9, INNER_COLUMNS))

@@ -1,6 +1,6 @@
 """Snake for one to four, in real time.
 
-At a tick each living side names its way in turn, with no wait between them. When the last has,
+At a tick each living side chooses a direction in turn, with no wait between them. After the last,
 all the snakes step at once. Chance lays the food.
 """
 
@@ -24,7 +24,7 @@ class Field(GameOptions, frozen=True):
 
 
 class Body(NamedTuple):
-    """`cells` has the head first. `place` is 0 until it crashes."""
+    """`cells` has the head first. `place` is the snake's final rank, or 0 until it crashes."""
 
     cells: tuple[int, ...]
     way: str
@@ -69,7 +69,7 @@ class Snake(Game[Pit, str | int]):
         super().__init__(options)
         self.sides = self.sides[: options.players]
         self.width = self.height = size = options.size
-        # For each cell, where each way leads.
+        # For each cell, its neighbour in each direction, or `WALL`.
         self.next_to = [
             {
                 "up": cell - size if cell >= size else WALL,
@@ -81,7 +81,7 @@ class Snake(Game[Pit, str | int]):
         ]
 
     def start(self) -> Pit:
-        """Each lies near a corner, and heads clockwise."""
+        """Each snake starts near a corner, and heads clockwise."""
         size, last = self.width, self.width**2 - 1
         top = tuple(size + step for step in reversed(range(START_LENGTH)))
         right = tuple(size * step + size - 2 for step in reversed(range(START_LENGTH)))
@@ -134,7 +134,7 @@ class Snake(Game[Pit, str | int]):
         cells: list[tuple[int | None, str] | None] = [None] * self.width**2
         if position.food is not None:
             cells[position.food] = None, "food"
-        # One that has crashed is taken away, unless that ended the game.
+        # A crashed snake is hidden until the game ends.
         shown = range(len(self.sides)) if self.outcome(position) else living(position.snakes)
         for side in shown:
             for index, cell in enumerate(position.snakes[side].cells):
@@ -148,7 +148,7 @@ class Snake(Game[Pit, str | int]):
         return [len(snake.cells) - START_LENGTH for snake in position.snakes]
 
     def evaluate(self, position: Pit) -> float:
-        """First have room to turn round in. Then be long, and near the food."""
+        """Above all the snake needs room to move. Then length counts, and then nearness to food."""
         snake, size = position.snakes[position.side], self.width
         if snake.place:
             return -0.99

@@ -28,7 +28,7 @@ class OutOfTime(Exception):
 class Budget:
     """The limits of one search, and the count of what it has used.
 
-    If it `is_counted`, its clock goes by `nodes`, and the same search must give the same answer.
+    If `is_counted`, the clock advances with `nodes`, and a search must always give the same answer.
 
     >>> budget = Budget(deadline=time.monotonic() + 1)
     >>> budget.spend(100)
@@ -68,7 +68,7 @@ class Budget:
 
 
 def counted_budget(seconds: float, speed: float, rng: Random) -> Budget:
-    """Its clock runs a second for every `speed` positions, so it ends alike on any machine."""
+    """A budget whose clock runs a second per `speed` positions, and so alike on any machine."""
     budget = Budget(seconds, rng=rng, is_counted=True)
     budget.clock = lambda: budget.nodes / speed
     return budget
@@ -106,7 +106,7 @@ class Solver(ABC, Generic[Position, Move]):
         """The best move found in an unfinished position. Never lets `OutOfTime` escape."""
 
     def missing(self) -> Sequence[str]:
-        """For `doctor`: a sentence on each thing that it lacks."""
+        """For `glowboard doctor`: a sentence on each thing that the solver lacks."""
         return ()
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ Row = tuple[int, ...]
 # A direction, or the cell and power of a new tile.
 Move = str | tuple[int, int]
 
-# Each step up changes the hue clearly, since a small panel has no room for the number.
+# Each tile's colour differs clearly from the last, since a small panel has no room for numbers.
 COLOURS = (
     "#707070", "#ffffff", "#ffd000", "#ff6000", "#ff0000", "#ff40c0",
     "#8000ff", "#0040ff", "#00d0ff", "#00ff40", "#c0ff00",

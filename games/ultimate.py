@@ -88,7 +88,7 @@ class Ultimate(Game[Boards, Move]):
         after = (crosses, noughts | 1 << square) if side else (crosses | 1 << square, noughts)
         if HAS_LINE[after[side]]:
             won = (won[0], won[1] | 1 << board) if side else (won[0] | 1 << board, won[1])
-            # Filling it shows who won it, even on a display that draws no regions.
+            # Fill the board with the winner's marks, for displays that draw no regions.
             after = (0, ALL_NINE) if side else (ALL_NINE, 0)
         if after[0] | after[1] == ALL_NINE:
             unfinished ^= 1 << board

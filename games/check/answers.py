@@ -1,4 +1,4 @@
-"""Checking each answer that a game gives. The engine and the kit both call games through this."""
+"""Checking each answer that a game gives. The engine and `check_game` call games through this."""
 
 import reprlib
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -45,7 +45,7 @@ _Numbers = tuple[int, ...]
 
 
 def _locating_faults(method: Method) -> Method:
-    """For a method that calls the game's method of the same name. It takes no keywords."""
+    """Report an error as a fault in the game's method of the same name. Passes no keywords."""
 
     @wraps(method)
     def call(*arguments: Any) -> Any:
@@ -60,10 +60,10 @@ def _locating_faults(method: Method) -> Method:
 
 
 class CheckedGame:
-    """A game whose answers keep the rules of `Game`. Anything else raises `GameFault`.
+    """Wraps a game, and raises `GameFault` for any answer that breaks the rules of `Game`.
 
-    `first` is the seat that has side 0. Get one from `checked`, which shares its caches.
-    A host sets `on_call`, to tell a game that is slow from one that has hung.
+    `first` is the seat that has side 0. Get an instance from `checked`, to share its caches.
+    A host sets `on_call` to send a heartbeat, so that a slow game is not taken for a hung one.
     """
 
     on_call: ClassVar[Callable[[], bool] | None] = None
@@ -211,7 +211,7 @@ class CheckedGame:
         return cells if first == 1 else self._cells[first].of(contents), crc32(encode(cells))
 
     def pieces(self, board: Board) -> dict[str, Piece]:
-        """The game's own descriptions, and a plain one for any piece that it leaves out."""
+        """The game's `pieces`, plus a default for any piece on the board that is not in them."""
         own = self.constants.pieces
         if not self._omits_pieces:
             return own
@@ -250,7 +250,7 @@ class CheckedGame:
 
     @_locating_faults
     def read_move(self, position: Any, text: str) -> Any:
-        """People type anything, so a `ValueError` only means that this is no move."""
+        """People type anything, so a `ValueError` means only that the text is not a move."""
         try:
             return self.game.read_move(position, text)
         except ValueError:
@@ -356,7 +356,7 @@ class CheckedGame:
 
 
 class _Converted(dict[Any, Any]):
-    """Remembers what each thing that a game has given becomes, to check it only once."""
+    """Caches the result of `convert` for each value from a game, so that it is checked once."""
 
     def __init__(self, convert: Callable[[Any], Any]) -> None:
         self._convert = convert
@@ -378,7 +378,7 @@ _checked: dict[int, CheckedGame] = {}
 
 
 def checked(game: AnyGame) -> CheckedGame:
-    # By identity, since a game need not be hashable. An entry keeps its game, and so its id, alive.
+    # Keyed by id, since a game need not be hashable. An entry holds its game, so no id is reused.
     found = _checked.get(id(game))
     if found is None:
         if len(_checked) >= _KEPT_GAMES:

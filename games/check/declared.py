@@ -29,9 +29,9 @@ _METHODS = {
 
 
 class Constants(NamedTuple):
-    """What a game with its options says, whatever the position.
+    """The facts about a game with given options that do not depend on the position.
 
-    `defines` names the methods that it has, so that a move need not call the defaults.
+    `defines` names the methods that the game overrides, so that callers can skip the defaults.
     """
 
     sides: tuple[str, ...]
@@ -98,7 +98,7 @@ def constants_of(game: AnyGame) -> Constants:
 
 
 def attribute(owner: object, name: str, shape: Any) -> Any:
-    """An attribute of a game or its class, as devices would read it."""
+    """An attribute of a game or its class, passed through JSON to check that it fits `shape`."""
     require(hasattr(owner, name), f"it has no `{name}`", name)
     value = getattr(owner, name)
     return sendable(dict(value) if isinstance(value, Mapping) else value, shape, f"`{name}`", name)
@@ -118,7 +118,7 @@ def _decoder(shape: Any) -> "msgspec.json.Decoder[Any]":
 
 
 def _defines(game: AnyGame, name: str) -> bool:
-    """Whether the game has this method. Anything else of that name collides with it."""
+    """Whether the game overrides this method. Raises `BadAnswer` if the override does not fit."""
     own, parameters = getattr(game, name), _METHODS[name]
     if getattr(own, "__func__", None) is vars(Game)[name]:
         return False
@@ -133,7 +133,10 @@ def _defines(game: AnyGame, name: str) -> bool:
 
 
 def _buttons(game: AnyGame) -> tuple[dict[str, str], dict[str, str]]:
-    """With arrows, and without. If three buttons cannot do it all, they step through the moves."""
+    """The moves by button, for controls with four arrows and for controls with three buttons.
+
+    The second may be empty: the three buttons then step a cursor through the moves.
+    """
     arrows = attribute(game, "buttons", dict[Literal["left", "right", "up", "down", "ok"], str])
     three = attribute(game, "three_buttons", dict[Literal["left", "right", "ok"], str] | None)
     if three is None:

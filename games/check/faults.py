@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.text import plain
 
-# A notice holds 200 characters, and the place must fit after the cause.
+# A notice holds 200 characters, and the file and line must fit after the cause.
 LONGEST_CAUSE = 110
 _ROOT = Path(__file__).parents[2]
-# All of Glowboard but its games, whose faults are reported like a plug-in's.
+# Glowboard's own code. The built-in games are left out, so that they are blamed as plug-ins are.
 _OURS = tuple(
     f"{_ROOT}/{part}"
     for part in (
@@ -94,7 +94,7 @@ def cause_of(error: BaseException) -> str:
 
 
 def frames_of(error: BaseException) -> list[Frame]:
-    """Outermost first."""
+    """The frames of the error's traceback, outermost first."""
     return [
         Frame(frame.f_code.co_filename, line, frame.f_code.co_name)
         for frame, line in traceback.walk_tb(error.__traceback__)
@@ -126,7 +126,7 @@ def place_in(frames: Sequence[Frame], file: str = "", method: str = "") -> str:
 def definition_of(game: type[Any], member: str) -> str:
     """Where a method or an attribute is defined, or else its class."""
     owner = next((each for each in game.__mro__ if member in vars(each)), game)
-    if file_of(owner).startswith(_OURS):  # The game sets it in `__init__`.
+    if file_of(owner).startswith(_OURS):  # The game sets the member in `__init__`.
         owner = game
     value = vars(owner).get(member)
     if inspect.isfunction(value) and (code := getattr(inspect.unwrap(value), "__code__", None)):

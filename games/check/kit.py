@@ -91,7 +91,7 @@ def _check_setup(rules: CheckedGame, games: int, rng: Random) -> int:
 
 
 def _play(rules: CheckedGame, rng: Random, known: dict[Any, _Facts], moves: list[str]) -> list[Any]:
-    """One game. `moves` grows as it goes, so that a fault can be reported with them."""
+    """Play one game and return its positions. Appends to `moves`, for the report of a fault."""
     position, history = rules.start(), []
     require(_is_hashable(position), _HASHABLE, "start")
     require(position == rules.start(), "`start` must give equal positions each time", "start")

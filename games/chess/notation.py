@@ -26,7 +26,7 @@ LONGEST_MOVE = 64
 
 
 def has_pgn_remarks(text: str) -> bool:
-    """Whether it holds a tag, a comment, a variation, an annotation or a result."""
+    """Whether the text holds a PGN tag, comment, variation, annotation or result."""
     return any(mark in text for mark in (*"[{($*½±∓⩲⩱∞", " e.p.", "1-0", "0-1", "1/2"))
 
 
@@ -49,7 +49,7 @@ def plain_fen(text: str) -> str:
 
 
 def read_fen(fen: str) -> chess.Board:
-    """Where castling is left out, a king and rook on their first squares may castle."""
+    """If the FEN has no castling field, a king and rook on their first squares may castle."""
     try:
         board = chess.Board(fen)
     except ValueError as error:

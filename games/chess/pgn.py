@@ -45,7 +45,7 @@ def _local_date(moment: str) -> str:
 def _time_control(clock: TimeControl) -> str:
     """`300`, or `180+2` with an increment, or `1/5` for one move in five seconds.
 
-    A period is in whole seconds, so half a second a move is a delay with no period: `0+0.5d`.
+    PGN counts a period in whole seconds, so half a second a move is written as a delay: `0+0.5d`.
     """
     part = chess.pgn.TimeControlPart(time=math.ceil(clock.seconds or 0), increment=clock.increment)
     if clock.move_seconds and clock.move_seconds % 1:

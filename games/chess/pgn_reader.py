@@ -14,7 +14,10 @@ _MOVE = re.compile(r"(?i)\b(?:o-o(?:-o)?|[nbrqk]?[a-h]?[1-8]?x?[a-h][1-8])\b")
 
 
 def _in_pgn_case(found: re.Match[str]) -> str:
-    """Only `b` can be a piece or a file, so it stays as it is, unless the move is a pawn's step."""
+    """Correct a move's letter case. A leading `b` or `B` is ambiguous, so it keeps its case.
+
+    The exception is a pawn's step: `B4` becomes `b4`.
+    """
     move = found[0]
     if move[0] in "oO":
         return move.upper()
@@ -22,7 +25,7 @@ def _in_pgn_case(found: re.Match[str]) -> str:
 
 
 class _MainLine(chess.pgn.BaseVisitor[list[str]]):
-    """python-chess passes over what it cannot read, so this notes what it has not reached."""
+    """Collects the main line. python-chess skips text that it cannot read: `unread` keeps that."""
 
     def __init__(self, text: str) -> None:
         self.unread = text
@@ -61,7 +64,7 @@ class _MainLine(chess.pgn.BaseVisitor[list[str]]):
 
 
 def main_line(board: chess.Board, text: str) -> list[str]:
-    """Raises `ValueError` for a word that is no legal move."""
+    """The main line's moves as UCI. Raises `ValueError` for a word that is not a legal move."""
     text = " ".join(_TAG_OR_NOTE.sub(lambda found: found[1] or "", plain_marks(text)).split())
     text = _MOVE.sub(_in_pgn_case, text)
     reader, start = _MainLine(text), f'[FEN "{board.fen()}"]\n\n'

@@ -138,11 +138,11 @@ class Chess(Game[Position, str]):
         return f"that {name} cannot go to {picks[1]}" if picks[1:] else f"that {name} is blocked"
 
     def is_draw_on_time(self, position: Position, side: int) -> bool:
-        """Nobody wins without the pieces to give mate, or with one that must be taken."""
+        """A draw if the opponent lacks the pieces to mate, now or whatever `side` plays next."""
         setup, other = position.setup, chess.WHITE if side else chess.BLACK
         theirs = ~setup.black if side else setup.black
         if ((setup.pawns | setup.rooks | setup.queens) & theirs).bit_count() > 1:
-            return False  # which spares most moves setting up a board
+            return False  # The usual case, settled without setting up a board.
         board = board_at(position)
         if board.turn == other or board.has_insufficient_material(other):
             return board.has_insufficient_material(other)

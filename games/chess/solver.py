@@ -1,4 +1,4 @@
-"""Choosing who searches a chess position: a UCI engine if there is one, else the built-in."""
+"""The chess solver: a UCI engine if there is one, or else the built-in search."""
 
 import logging
 import time
@@ -39,7 +39,7 @@ class ChessSolver(Solver[Position, str]):
         if self._unreported:
             log.warning("%s", self._unreported.pop())
         if self._command and budget.depth is None and budget.clock() >= self._retry_at:
-            # This loads asyncio, which the built-in search can do without.
+            # Imported late, since it loads asyncio, which the built-in search does not need.
             from glowboard.games.chess.uci import EngineFault, shared_engine
 
             self._engine = shared_engine(self._command)

@@ -24,8 +24,8 @@ TRIAL_SECONDS = 3.0
 GRACE_SECONDS = 2.0
 UNLIMITED_SECONDS = 10.0
 POLL_SECONDS = 0.01
-# The share of a move's time, and the most of it, that is kept for the built-in search in case the
-# engine does not answer. The engine is told to answer as long again before that.
+# This share of a move's time, up to the maximum, is kept for the built-in search in case the
+# engine does not answer. The engine is told to answer twice that long before the deadline.
 RESERVE, MAX_RESERVE_SECONDS = 1 / 8, 0.25
 MAX_LATE_MOVES = 3
 
@@ -54,7 +54,7 @@ class UciEngine:
         seconds = UNLIMITED_SECONDS if left == inf else max(left - 2 * reserve, POLL_SECONDS)
         board = board_with_history(position)
         wanted = chess.engine.INFO_BASIC | chess.engine.INFO_SCORE
-        # For a new game the engine forgets all, so that so many nodes always find the same.
+        # A new game clears the engine's memory, so that a search by `nodes` is repeatable.
         limit, game = chess.engine.Limit(time=seconds, nodes=nodes), object() if nodes else None
         thinking = self._loop.create_task(protocol.play(board, limit, game=game, info=wanted))
         try:
@@ -82,7 +82,7 @@ class UciEngine:
         self._loop.close()
 
     def started(self, budget: Budget, reserve: float) -> chess.engine.UciProtocol:
-        """An engine that is slow to load goes on loading between moves."""
+        """Wait for the engine to start. After `OutOfTime` it goes on loading, for a later move."""
         began = budget.clock()
         try:
             return self._wait(
@@ -133,7 +133,7 @@ class UciEngine:
 
 
 def fault_in_starting(command: EngineCommand) -> str | None:
-    """What goes wrong as it starts and takes its options. Loading slowly is no fault."""
+    """The engine's fault in starting or taking its options, or None. A slow start is no fault."""
     with closing(UciEngine(command)) as engine:
         try:
             engine.started(Budget(time.monotonic() + TRIAL_SECONDS), reserve=0)

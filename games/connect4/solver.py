@@ -13,11 +13,11 @@ from glowboard.games.connect4.lookahead import Lookahead
 from glowboard.games.connect4.proof import Proof
 
 TABLE_BYTES = 2_000_000
-# Without a book, and with more free cells than the first, no proof is tried; than the second, it
-# gets less time. The compiled prover reaches `COMPILED_REACH` cells further.
+# Without a book, no proof is tried above `MAX_PROVABLE_CELLS` free cells, and a proof gets less
+# time above `EASILY_PROVABLE_CELLS`. The compiled prover adds `COMPILED_REACH` to both limits.
 MAX_PROVABLE_CELLS, EASILY_PROVABLE_CELLS, COMPILED_REACH = 34, 26, 6
-# Of the time left after a proof, what goes on choosing among the moves that keep the value.
-# Every game as second player may begin lost, and a weak defence there is a gift, so that gets more.
+# The share of the time left after a proof that goes on choosing among moves of equal value.
+# A lost position in the opening gets more, since the second player often has to defend one.
 REFINING_SHARE, DEFENDING_SHARE = 0.05, 0.3
 
 

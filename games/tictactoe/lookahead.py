@@ -13,7 +13,7 @@ _WIN = 2.0
 
 
 class Lookahead:
-    """Its values are estimates: each position tries only `BEAM` of the root's `POOL` cells."""
+    """Gives estimates only: each position tries `BEAM` of the root's `POOL` heaviest cells."""
 
     def __init__(self, weights: Weights, budget: Budget) -> None:
         self._weights = weights

@@ -113,7 +113,7 @@ class TicTacToe(Game[Marks, int]):
         return balance(self._weight(mine, theirs), self._weight(theirs, mine))
 
     def solver(self, settings: Mapping[str, Any]) -> Solver[Marks, int]:
-        from glowboard.games.tictactoe.solver import LineSolver  # the engine never loads it
+        from glowboard.games.tictactoe.solver import LineSolver  # The engine never needs it.
 
         if unknown := [key for key in settings if key != "settings_folder"]:
             raise ValueError(f"it has no settings, so remove {', '.join(unknown)}")

@@ -12,7 +12,8 @@ from glowboard.protocol.errors import Refusal
 
 SAMPLED_MOVES = 30_000
 LONGEST_SAMPLE = 5_000
-# How many moves a count may try: many if the estimate is small, and a few in case it is wrong.
+# An exact count may try `FULL_EFFORT` moves if the estimate is at most `SMALL` positions.
+# Otherwise it tries `SMALL_EFFORT`, in case the estimate is wrong.
 SMALL, FULL_EFFORT, SMALL_EFFORT = 1_000_000, 1_000_000, 20_000
 
 
@@ -59,7 +60,7 @@ def count(game: AnyGame, effort: int) -> Complexity | None:
 def estimate(game: AnyGame, rng: Random) -> Complexity:
     """The tree's size is Knuth's estimate: the mean product of a random game's branching factors.
 
-    Positions are the ways to lay out each set of pieces that those games met.
+    Positions are estimated as the ways to lay out each set of pieces seen in those games.
     """
     piece_sets: set[frozenset[tuple[Any, int]]] = set()
     samples = plies = choices = games = nodes = 0
@@ -82,7 +83,7 @@ def estimate(game: AnyGame, rng: Random) -> Complexity:
 
 
 def _layouts(game: AnyGame, numbers: list[int]) -> int:
-    """The boards that hold so many pieces of each kind."""
+    """How many boards hold these numbers of each kind of piece."""
     total = sum(numbers)
     if game.gravity:
         shapes = _stacks(game.width, game.height, total)

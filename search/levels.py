@@ -11,14 +11,14 @@ from glowboard.search.outlook import Outlook, is_duel
 from glowboard.search.tactics import avoid_blunder, scoring_moves, winning_moves
 
 MAX_CANDIDATES = 12
-# Of the usual mistakes. In real time moves come fast, and one bad one may end the game.
+# Scales the mistake rate in real time, where moves come fast and a bad one may end the game.
 REAL_TIME_SHARE = 0.15
 
 
 class Strength(NamedTuple):
-    """On `mistake_rate` of its moves, it considers a random `candidate_share` of the legal ones.
+    """On `mistake_rate` of its turns, a level considers a random `candidate_share` of the moves.
 
-    One that `sees_points` also considers every move that scores or earns another move.
+    With `sees_points`, it also considers the moves that score most or earn another move.
     """
 
     depth: int | None
@@ -59,7 +59,7 @@ def choose_move(
 
 
 def _loses_soon(search: Search, game: AnyGame, position: Any, move: Any, budget: Budget) -> bool:
-    """Whether it lets the other side win in two moves, as an open three does in Five in a row."""
+    """Whether `move` lets the other side win in two, as an open three does in Five in a row."""
     after = game.play(position, move)
     if not is_duel(game) or game.outcome(after) or game.to_move(after) == game.to_move(position):
         return False

@@ -1,8 +1,8 @@
 """The search for a game with chance, or with any number of sides but two.
 
-It looks ahead so many of its own turns, since `evaluate` speaks only for the side to move. Chance
-counts by its average, and the other sides are taken to do their worst. Where there are too many
-ways to go on, it follows a sample of them, and the same sample for each of its own moves.
+Depth counts the searching side's own turns, since `evaluate` speaks only for the side to move.
+Chance is averaged, and the other sides are assumed to play against the searching side. Where there
+are too many lines, the search follows a sample, which is the same for each move at the root.
 """
 
 from bisect import bisect
@@ -19,17 +19,17 @@ from glowboard.protocol.errors import Refusal
 MAX_TURNS = 60
 # Each round looks one turn further, along twice as many lines.
 FIRST_SAMPLES = 3
-# A side that has dropped out has no next turn, so a line ends after so many moves by others.
+# A side that has dropped out has no next turn, so a line ends after this many moves by others.
 MAX_WAIT = 40
 PLAYOUT_PLIES = 200
 MAX_REMEMBERED = 20_000
-# A win is better by this for each turn sooner, and any other end is worse.
+# For each turn sooner, a win is worth this much more, and any other ending this much less.
 DELAY = 1e-5
 WON = 0.99
 
 
 def is_duel(game: AnyGame) -> bool:
-    """Whether it has two sides and no chance, so that the exact searches apply."""
+    """Whether the game has two sides and no chance, so that the exact searches apply."""
     return len(game.sides) == 2 and type(game).chances is Game.chances
 
 
@@ -52,7 +52,7 @@ class Outlook:
 
     def search(self) -> Verdict[Any]:
         verdict, budget = Verdict(self.moves[0], 0.0, False), self._budget
-        # A depth counts the replies too.
+        # The budget's depth counts the replies too, so halve it to get this side's turns.
         most_turns = (budget.depth + 1) // 2 if budget.depth else MAX_TURNS
         with suppress(OutOfTime):
             for turns in range(1, min(most_turns, MAX_TURNS) + 1):
@@ -60,7 +60,7 @@ class Outlook:
                 value = self._round(turns)
                 is_proven = value > WON and self._is_certain
                 verdict = Verdict(self.moves[0], max(-WON, min(value, WON)), is_proven)
-                # A round that cannot finish is wasted, and each takes twice the last at least.
+                # An unfinished round is wasted, and each takes at least twice as long as the last.
                 if (
                     is_proven
                     or self._is_whole
@@ -73,9 +73,9 @@ class Outlook:
         """Bring the best move to the front, and give its value."""
         self._is_whole = self._is_certain = True
         self._known.clear()
-        # The first round is quick, and without it the move would be a random one.
+        # `_value` ignores the deadline in the quick first round, or the move would be random.
         self._may_stop = turns > 1
-        # Random games are a rough guide, so it takes many more of them.
+        # Without `evaluate`, random games give only a rough value, so take more samples.
         samples = FIRST_SAMPLES * 2**turns * (1 if self._has_evaluation else 8)
         luck, best, choice = self._budget.rng.random(), -inf, None
         for move in self.moves:
@@ -97,7 +97,8 @@ class Outlook:
     ) -> float:
         """The position's worth, along `samples` lines that `luck` picks.
 
-        It need be right only between `low` and `high`. `wait` counts moves since the side's own.
+        The value is exact only between `low` and `high`. `wait` counts the moves since the
+        searching side last moved.
         """
         game = self._game
         if self._may_stop:
@@ -125,7 +126,7 @@ class Outlook:
             )  # fmt: skip
         moves = game.legal_moves(position)
         if side != self._side:
-            # Games list their likeliest moves first.
+            # Games list their most promising moves first, so the sample is the first few.
             if len(moves) > samples:
                 self._is_whole = self._is_certain = False
             moves = moves[:samples]
@@ -149,7 +150,7 @@ class Outlook:
         return best
 
     def _drawn(self, position: Any, samples: int, luck: float) -> list[tuple[Any, float]]:
-        """Chance's moves with their shares: all of them, or else some, evenly spread."""
+        """Chance's moves with their probabilities: all of them, or an evenly spread sample."""
         chances = self._game.chances(position)
         totals = list(accumulate(weight for _, weight in chances))
         if len(chances) <= samples:
@@ -193,7 +194,7 @@ class Outlook:
 
 
 def standing(outcome: Outcome, side: int, sides: int) -> float:
-    """From 1 for first place alone to -1 for last alone. Alone, only solving is not a loss."""
+    """From 1 for sole first place to -1 for sole last. A game for one gives 1 only if solved."""
     if sides == 1:
         return 1 if outcome.winner == side else -1
     places = outcome.places or [each != outcome.winner for each in range(sides)]

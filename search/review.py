@@ -18,13 +18,13 @@ from glowboard.search.tree import payoff
 
 # An estimate this high counts as a win, and one this far below zero as a loss.
 DECISIVE = 0.3
-# Estimates waver, so a smaller drop is no mistake, and only each side's worst are marked.
+# Estimates are noisy, so a smaller drop is not a mistake, and only each side's worst are marked.
 LEAST_DROP = 0.12
 MOST_ESTIMATES = 4
 
 
 class Effort(NamedTuple):
-    """The seconds for the game and the most for one search, at `speed` positions a second."""
+    """The seconds for a review and the most for one search, at `speed` positions a second."""
 
     seconds: float
     seconds_each: float
@@ -47,7 +47,7 @@ class Worth(NamedTuple):
 
 
 def review(search: Search, game: AnyGame, texts: Sequence[str], effort: Effort) -> Iterator[Review]:
-    """The review so far, before any search and after each move. An illegal one is a `Refusal`.
+    """Yields the review so far, at the start and after each move. An illegal move is a `Refusal`.
 
     It works from the last move back, since a proof there often settles the move before.
     """

@@ -41,7 +41,7 @@ class Solvers:
             _close(game, solver)
 
     def try_out(self, game: AnyGame, thorough: bool = False) -> tuple[str, ...]:
-        """Make the game's solver and drop it. If `thorough`, ask what it is missing.
+        """Make the game's solver and close it. If `thorough`, return what the solver is missing.
 
         Bad settings raise `UserError`. Any other fault is left for `search` to report.
         """
@@ -60,7 +60,7 @@ class Solvers:
         return missing
 
     def speed(self, game: AnyGame) -> float:
-        """Positions a second on a desktop, roughly. It never depends on this machine."""
+        """Rough positions a second on a desktop. It is not measured, so reviews are repeatable."""
         with suppress(Exception):  # `search` reports a solver that fails.
             if solver := game.solver(self._settings_of(game)):
                 _close(game, solver)
@@ -69,7 +69,7 @@ class Solvers:
         return 3_000_000 / (40 + game.width * game.height)
 
     def search(self, game: AnyGame, position: Any, budget: Budget) -> Verdict[Any] | None:
-        """The verdict of the game's own solver. None if it has none, or that one fails."""
+        """The verdict of the game's own solver. None if there is no solver, or if it fails."""
         solver = self._take(game)
         try:
             solver = solver or game.solver(self._settings_of(game))

@@ -30,7 +30,7 @@ class Job(NamedTuple):
 
 
 _latest = Budget()
-_rng = cache(Random)  # The lines of a batch draw from one source.
+_rng = cache(Random)  # All the positions of a batch share one random generator.
 
 
 def close() -> None:
@@ -39,7 +39,7 @@ def close() -> None:
 
 
 def progress() -> str:
-    """Only a search in this process can be counted."""
+    """Words for the progress line. The positions of a search in a host cannot be counted here."""
     return f"{_latest.nodes:,} positions so far" if _latest.nodes else "Searching"
 
 

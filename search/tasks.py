@@ -32,10 +32,10 @@ from glowboard.search.solvers import Solvers
 from glowboard.search.tree import as_message, game_tree
 
 REPORT_SECONDS = 0.25
-MIN_TIME_SHARE = 0.25  # what a search still gets after a slow start of its host
+MIN_TIME_SHARE = 0.25  # the least share of its time that a search gets, if its host starts slowly
 # How long a search may go on past its deadline, as while a chess engine loads.
 MAX_OVERTIME_SECONDS = 90.0
-# Brokers refuse a larger message, and the rest is for the answer's other fields.
+# A tree may fill half of the largest message, which leaves room for the answer's other fields.
 _MAX_TREE_BYTES = MAX_MESSAGE_BYTES // 2
 
 
@@ -48,7 +48,7 @@ class Setup(NamedTuple):
 
 
 class Allowance(NamedTuple):
-    """`seconds` from `begun`, on the monotonic clock. However slow loading is, some are left."""
+    """A search's time: `seconds` from `begun` (monotonic), extended after a slow start."""
 
     begun: float
     seconds: float
@@ -59,7 +59,7 @@ class Allowance(NamedTuple):
 
 
 class _Clock:
-    """The monotonic clock, without the time for which the present search has been frozen."""
+    """The monotonic clock, less any time that the process was suspended during this search."""
 
     def __init__(self) -> None:
         self.begin(0)
@@ -76,7 +76,10 @@ class _Clock:
         self._lost += self._read_at - before
 
     def beat(self) -> bool:
-        """A search that is far past its time stops beating, so that its host ends it."""
+        """Send a heartbeat to the parent process, and return whether the search is cancelled.
+
+        Far past its deadline a search is cancelled and sends none, so a stuck host gets killed.
+        """
         return self.read() > self._deadline + MAX_OVERTIME_SECONDS or beat()
 
 
@@ -85,7 +88,7 @@ _searches: list[tuple[Setup, Solvers, Search]] = []
 
 
 def warm_up() -> None:
-    """Being asked for this has made the host import the searches."""
+    """Does nothing. Calling it makes a host import this module, and so the searches."""
 
 
 def choose(
@@ -105,7 +108,7 @@ def steer(
     table: str,
     side: int,
 ) -> str | None:
-    """A side's move for the next tick. None if it has none to make, or wants the idle one."""
+    """A side's move for the next tick. None if it has no move to make, or chooses the idle move."""
     game, position = game_of(spec), line_of(spec, table, moves).at_turn_of(side)
     if position is None:
         return None
@@ -131,7 +134,7 @@ def tree(
     depth: int,
     first: SeatNumber,
 ) -> TreeNode:
-    """Every node holds a board, so on a large one fewer fit in a message."""
+    """The game tree, cut down until it fits in a message. Every node holds a whole board."""
     game, nodes = game_of(spec), MAX_TREE_NODES
     position, budget = replay(game, moves), time.budget()
     while True:
@@ -145,7 +148,7 @@ def tree(
 def review_game(
     spec: GameSpec, setup: Setup, allowance: Allowance, moves: tuple[str, ...], seconds_each: float
 ) -> Iterator[Review]:
-    """So that its answers never vary, it counts its seconds in positions, with fresh solvers."""
+    """Yields the review so far. Counted time and fresh solvers make the result repeatable."""
     line = line_of(spec, "review", moves)
     line.picture(1)  # checks the game's answers, which a search does not
     game, send_at = game_of(spec), 0.0
@@ -160,12 +163,12 @@ def review_game(
 
 
 def try_solver(spec: GameSpec, setup: Setup, thorough: bool = False) -> tuple[str, ...]:
-    """Raises `UserError` for settings that the game refuses. If `thorough`, says what it lacks."""
+    """Raises `UserError` for bad solver settings. If `thorough`, returns what the solver lacks."""
     return Solvers(setup.games, setup.settings_folder).try_out(spec.create(), thorough)
 
 
 def search_for(setup: Setup) -> Search:
-    """The same one each time, since solvers keep what they have learnt."""
+    """The search for `setup`. It is reused between calls, so that solvers keep their caches."""
     if not _searches or _searches[0][0] != setup:
         close_solvers()
         solvers = Solvers(setup.games, setup.settings_folder)
@@ -180,13 +183,13 @@ def close_solvers() -> None:
 
 def budget_until(deadline: float) -> Budget:
     _clock.begin(deadline)
-    with suppress(ValueError):  # Only the main thread may.
+    with suppress(ValueError):  # Only the main thread may set a signal handler.
         signal.signal(signal.SIGCONT, _clock.on_thaw)
     return Budget(deadline, cancelled=_clock.beat, clock=_clock.read)
 
 
 def game_of(spec: GameSpec) -> AnyGame:
-    """A plug-in beats at every move that a search tries, so a slow one does not seem to hang."""
+    """Create the game. A plug-in's `play` sends a heartbeat, so a slow game does not seem hung."""
     game = spec.create()
     if not spec.source.is_trusted:
         vars(game)["play"] = _beating(type(game).play).__get__(game)

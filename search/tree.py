@@ -19,7 +19,8 @@ UPPER_LEVEL_SHARE = 0.25
 class Branch:
     """`value` is for the side to move at the root. A `cut` branch lacks some of its children.
 
-    Children come best first for the side that chooses among them. `best` is its search's choice.
+    Children come best first for the side that chooses among them. `best` is the move that a
+    search of this position chose.
     """
 
     move: str | None
@@ -35,7 +36,7 @@ class Branch:
 def game_tree(
     search: Search, game: AnyGame, position: Any, depth: int, max_nodes: int, budget: Budget
 ) -> Branch:
-    """Where there are too many nodes, the best lines are kept."""
+    """The tree to `depth`. If it would exceed `max_nodes`, only the best lines are kept."""
     require_duel(game, "a game tree")
     return _Builder(search, game, position, budget).build(depth, max_nodes)
 
@@ -105,7 +106,7 @@ class _Builder:
         return [child for parent in parents for child in parent.children]
 
     def _best_children(self, parent: Branch, moves: list[Any], count: int) -> list[Branch]:
-        """The search's choice, and then those that look best without a search."""
+        """`count` children: the search's choice, then the moves that look best without a search."""
         if count == len(moves):
             return [self._child(parent, move) for move in moves]
         moves.sort(key=lambda move: move != parent.best)
@@ -121,7 +122,7 @@ class _Builder:
         return self._estimated(Branch(game.move_text(move), game.play(position, move), words))
 
     def _estimated(self, branch: Branch) -> Branch:
-        """Give it a value that needs no search, in case the time runs out."""
+        """Give the branch a value that needs no search, in case the time runs out."""
         if outcome := self._game.outcome(branch.position):
             branch.value, branch.exact = payoff(outcome, self._root_side), True
         else:
@@ -159,7 +160,7 @@ class _Builder:
 
 
 def _best_first(root: Branch) -> list[Branch]:
-    """Every branch, each before its children, and those before its next sibling."""
+    """Every branch in depth-first order, so that better lines come first."""
     ordered, waiting = [], [root]
     while waiting:
         ordered.append(branch := waiting.pop())

@@ -1,4 +1,4 @@
-"""What `check-config` and `doctor` can learn of the games beforehand."""
+"""The checks that `check-config` and `doctor` make on the games, with no table running."""
 
 from collections.abc import Iterator
 from random import Random
@@ -14,12 +14,12 @@ from glowboard.host.referee import Line
 from glowboard.protocol.errors import Refusal, UserError
 from glowboard.protocol.state import Options
 
-# A quick look plays this many games with each set of options, each of at most so many moves.
+# `fault_in_play` plays this many games with each set of options, of at most this many moves.
 QUICK_GAMES, QUICK_MOVES = 3, 100
 
 
 def check_games(settings: Settings) -> Iterator[Finding]:
-    """A plug-in that these settings name is a fault if it is broken. Any other is a warning."""
+    """A broken plug-in is a fault if the settings name it, and otherwise a warning."""
     library, seconds = settings.library, settings.game_seconds
     setups = [config.match_setup for config in settings.table_configs().values()]
     plug_ins, failures = library.plug_ins(), library.failures()
@@ -54,7 +54,7 @@ def check_games(settings: Settings) -> Iterator[Finding]:
 
 
 def fault_in_play(library: Library, game_id: str, options: list[Options]) -> str | None:
-    """What would stop a match, in a few random games with each preset and these options."""
+    """The first fault in a few random games with each preset and with `options`, or None."""
     presets = [variant.options for variant in library.find(game_id).variants]
     try:
         for each in (*presets, *(each for each in options if each not in presets)):

@@ -33,7 +33,7 @@ def add_option_flag(parser: argparse.ArgumentParser) -> None:
 
 
 def chosen_game(arguments: argparse.Namespace, library: Library) -> GameSpec:
-    """With all its options filled in."""
+    """The game that the arguments name, with defaults for the options that were not given."""
     typed = library.spec(arguments.game, dict(arguments.option))
     options = library.call(_read_options, typed)
     return typed._replace(options=library.variant(typed.id, options).options)
@@ -58,7 +58,10 @@ def game_or_file(
 
 
 def with_game_files(names: Iterable[str], settings: Settings) -> tuple[Settings, list[str]]:
-    """Each .py file among these games joins the settings, and gives way to its first game's id."""
+    """The settings with each .py file in `names` added to `game_files`, and the games' ids.
+
+    A file stands for the first game in it.
+    """
     ids, files = [], list(settings.game_files)
     for name in names:
         if names_a_python_file(name):

@@ -10,7 +10,7 @@ from collections.abc import Sequence
 from importlib import import_module, metadata
 from typing import NoReturn
 
-# Before our own imports, which need POSIX.
+# Check this before importing Glowboard's modules, which need POSIX.
 if sys.platform == "win32":
     sys.exit("glowboard: on Windows, run 'wsl --install', and install Glowboard in WSL's terminal")
 

@@ -43,14 +43,14 @@ def save_preview(state: State, path: Path, sizes: Sequence[tuple[int, int]] = SI
 
 
 def mid_play(library: Library, game_id: str, options: Options) -> State:
-    """Two thirds of the way through a random game, which is the same every time."""
+    """The state two thirds of the way through a random game, which is the same every time."""
     config = resolve_table(_SENDER, TableSettings(game=game_id, options=options), library)
     context, chance = Context(config, library, Roster(0), 0, False), random.Random(1)
     table = apply(open_table(None, context), NewMatch(), _SENDER, context).table
     states = [state_of(table, context, _SENDER, seq=0)]
     while states[-1].legal and len(states) <= MOST_MOVES * 3 // 2:
         move = chance.choice(sorted(states[-1].legal))
-        if table.ticking:  # with no countdown, and no wait for the tick
+        if table.ticking:  # In real time, skip the countdown and the wait for the tick.
             table = replace(table, ticking=replace(table.ticking, tick_at=0, starts_at=0))
             table = play.tick(ticking.queued(table, table.position.to_move, move), context).table
         else:

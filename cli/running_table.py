@@ -14,7 +14,7 @@ from glowboard.runtime.run_file import TRY_OUT_FILE, running_play
 
 
 class RunningTable(NamedTuple):
-    """`data_is_anothers` if the `play` that uses the data folder has another settings file."""
+    """`data_is_anothers` is true if a `play` with other settings is using the data folder."""
 
     settings: Settings
     embedded: bool
@@ -22,7 +22,10 @@ class RunningTable(NamedTuple):
 
 
 def find_table(arguments: argparse.Namespace, or_try_out: bool = False) -> RunningTable:
-    """A running `play` fills in what was not given. A `play FILE.py` may stand in for one."""
+    """Load the settings, taking from a running `play` any file or broker that was not given.
+
+    With `or_try_out`, a running `play FILE.py` is used if there is no other `play`.
+    """
     settings = load_settings(arguments)
     play = running_play(settings.data)
     if or_try_out and not play:
@@ -33,7 +36,7 @@ def find_table(arguments: argparse.Namespace, or_try_out: bool = False) -> Runni
         its_own = {"config": play.config, "data": str(settings.data)}
         settings = load_settings(argparse.Namespace(**vars(arguments) | its_own))
     named = arguments.broker or os.environ.get("GLOWBOARD_BROKER")
-    # The file's own address is kept where it is the same, since it may hold the login.
+    # If `play` uses the settings file's broker, keep the file's URL, which may hold the login.
     in_file = tuple(str(parse_url(url)) for url in settings.broker.urls)
     if play and not named and play.brokers != in_file:
         broker = replace(settings.broker, url=play.brokers)

@@ -64,7 +64,7 @@ class Settings:
 
     @cached_property
     def _controls(self) -> list["DeviceSection"]:
-        if not self.sections:  # which spares the engine loading any device
+        if not self.sections:  # Return early, so that the engine imports no device.
             return []
         from glowboard.cli.device_sections import control_sections
 
@@ -85,7 +85,7 @@ class Settings:
     ) -> dict[str, TableConfig]:
         """The named tables, or every configured one. A table with no section has the defaults."""
         if library is None:
-            with closing(self.library):  # `play` runs on, and should keep no host.
+            with closing(self.library):  # `play` keeps running, so end the library's hosts.
                 return self.table_configs(names, self.library)
         with reporting_settings_errors(self.path):
             if (count := len(names or self.tables)) > MAX_TABLES:

@@ -18,7 +18,7 @@ from glowboard.protocol.state import Options
 def table_config(
     name: str, table: TableSettings, library: Library, controls: Iterable[str], place: Place
 ) -> TableConfig:
-    """`place` is that of the table's options in the file."""
+    """`place` says where the table's options are in the settings file, for error messages."""
     games = {game.lower(): game for game in library.names()}
     table = replace(table, game=games.get(table.game.strip().lower(), table.game))
     with suppress(Refusal):

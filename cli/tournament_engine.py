@@ -28,14 +28,14 @@ _NO_LIMIT = 1_000_000
 
 class _ProblemsOnly(Reporter):
     def log(self, line: str) -> None:
-        """That the parts have started is of no interest here."""
+        """Drops routine lines, such as that a part has started."""
 
     def problem(self, text: str) -> None:
         super().log(text)
 
 
 def free_broker() -> BrokerSettings:
-    """Loopback loses nothing, so no message needs an acknowledgement."""
+    """Settings for a broker on a free local port. QoS is 0, since loopback loses no message."""
     with socket.create_server((LOOPBACK, 0)) as any_port:
         url = f"mqtt://{LOOPBACK}:{any_port.getsockname()[1]}"
     return BrokerSettings(url=url, subscribe_qos=0, publish_qos=0)

@@ -1,4 +1,4 @@
-"""`glowboard play FILE.py`: a table of its own for one file's game, which follows the file."""
+"""`glowboard play FILE.py`: a temporary table for one file's game, reloaded when it is saved."""
 
 import json
 from contextlib import closing
@@ -21,7 +21,7 @@ choose_colors = false
 
 
 class TryOut:
-    """Its settings and results are kept in `folder`, apart from any real table's.
+    """The try-out keeps its settings and results in `folder`, apart from any real table's.
 
     Only its run file is in `usual_data`, where a bot looks for a table.
     """
@@ -35,7 +35,7 @@ class TryOut:
         self.write_settings()
 
     def was_saved(self) -> bool:
-        """Whether it, or a file beside it that it may import, has changed since the last call."""
+        """Whether the game's file, or any .py file beside it, has changed since the last call."""
         before, self._stamps = self._stamps, self._stamps_now()
         return before != self._stamps and self.file.exists()
 
@@ -53,7 +53,7 @@ class TryOut:
         self.settings.write_text(SETTINGS.format(**quoted), encoding="utf-8")
 
     def forget_match(self) -> None:
-        """Moves made under the old rules mean nothing under the new."""
+        """Delete the database, since its moves may not be legal under the new rules."""
         for each in self.folder.glob("*.sqlite3*"):
             each.unlink()
 

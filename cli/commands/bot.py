@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _practise(arguments: argparse.Namespace) -> int:
-    from glowboard.bots.practice import practise  # which loads the searches
+    from glowboard.bots.practice import practise  # Imported late: it loads the searches.
 
     if len(arguments.game) > 1:
         raise UserError("--against plays one game: give --game once")

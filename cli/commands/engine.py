@@ -31,7 +31,7 @@ def run(arguments: argparse.Namespace) -> int:
     on_stop(stopped.set)
     settings = load_settings(arguments)
     engine = replace(settings.engine, id=arguments.id or settings.engine.id)
-    # The store comes first, since its lock also makes the list of disabled games this engine's own.
+    # Open the store first: its lock also keeps other engines from the list of disabled games.
     with closing(Store(settings.data)) as store:
         disabled = DisabledGames(settings.data, settings.game_seconds)
         library = Library(settings.game_files, (), disabled.seconds, disabled.faults, disabled.add)
@@ -39,7 +39,7 @@ def run(arguments: argparse.Namespace) -> int:
         for fault in (*dict.fromkeys(library.failures().values()), *library.clashes()):
             log.warning("%s", fault)
         service = Service(settings.broker, engine, configs, library, store)
-        # A batch makes thousands of brief objects; by default each 700 start a collection.
+        # A batch makes thousands of short-lived objects. By default every 700 start a collection.
         gc.freeze()
         gc.set_threshold(50_000)
         service.run(lambda: not stopped.is_set())

@@ -42,7 +42,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _writers(name: str, library: Library) -> list[str]:
-    """The ids of the games whose own format this is."""
+    """The ids of the games that export in the format `name`."""
     formats = {game.info.id: form for game in library.available() if (form := game.export_format)}
     if name not in formats.values():
         known = ", ".join([JSON_LINES, *sorted(set(formats.values()))])
@@ -77,7 +77,7 @@ def _write_lines(games: Iterable[FinishedGame]) -> int:
     written = 0
     for finished in games:
         fields = asdict(finished)
-        if len(finished.names) <= 2:  # `winner` says it all.
+        if len(finished.names) <= 2:  # With one or two players, `winner` gives the places.
             del fields["places"]
         for key in ("points", "clock"):
             if (value := fields.pop(key)) is not None:
@@ -92,7 +92,7 @@ def _text_of(spec: GameSpec, finished: FinishedGame) -> str:
 
 
 def _write_own_format(games: Iterable[FinishedGame], library: Library) -> tuple[int, int]:
-    """How many games were written, and how many failed. One that fails stops no other."""
+    """Returns how many games were written and how many failed. A failure skips only that game."""
     written = failed = 0
     for finished in games:
         try:

@@ -98,7 +98,7 @@ def _panel_size(text: str) -> tuple[int, int]:
 
 
 def _enable(name: str, settings: Settings) -> None:
-    """A file that hung as it loaded is on record under its path."""
+    """Also removes the game's file, since a file that hung while loading is disabled by path."""
     library = settings.library
     files = [str(file.absolute()) for file in settings.game_files if name in library.ids_in(file)]
     disabled = DisabledGames(settings.data)

@@ -26,7 +26,7 @@ from glowboard.protocol.state import turn_order
 from glowboard.protocol.text import plain
 
 PAGE_GAMES = 20
-# How many moves each key goes on by.
+# How many moves each key steps forward. A negative number steps back.
 _STRIDES = {"KEY_RIGHT": 1, "KEY_LEFT": -1}
 _STRIDES |= dict.fromkeys(("KEY_UP", "KEY_HOME"), -sys.maxsize)
 _STRIDES |= dict.fromkeys(("KEY_DOWN", "KEY_END"), sys.maxsize)
@@ -106,7 +106,7 @@ def _list(games: Sequence[GameSummary]) -> Table:
 
 
 def _game_or_tournament(stored: GameSummary) -> str:
-    """A label that `glowboard tournament` made up names the game already."""
+    """The game's id and any tournament's label. A generated label already starts with the id."""
     if stored.tournament and not stored.tournament.startswith(f"{stored.game}-"):
         return f"{stored.game} ({stored.tournament})"
     return stored.tournament or stored.game
@@ -132,7 +132,7 @@ def _verdict(summary: GameSummary) -> str:
 
 
 def _show(settings: Settings, stored: StoredGame, console: Console) -> None:
-    """At a terminal the arrow keys step through it. Anywhere else, it is printed at its end."""
+    """At a terminal, step through the game with the arrow keys. Otherwise print how it ended."""
     is_interactive, length = console.is_terminal and sys.stdin.isatty(), len(stored.moves)
 
     spec = settings.library.spec(stored.game, stored.options)
@@ -172,6 +172,6 @@ def _picture(step: ReplayStep, console: Console) -> Text:
 
 
 def _last_move(step: ReplayStep) -> list[int]:
-    """Each side's latest move is highlighted, and the later one comes last."""
+    """The cells of the newest move. The highlights hold each side's last move, newest last."""
     moves = [each for each in step.highlights if each.kind == "last_move"]
     return marks.cells_of(step, tuple(each.cell for each in moves if each.seat == moves[-1].seat))

@@ -39,7 +39,10 @@ def _large_parts(spec: GameSpec, depth: int) -> Iterator[int]:
 
 
 def _counts(rules: CheckedGame, position: Any, depth: int) -> Iterator[int]:
-    """The number of sequences, in parts. Chance's moves count, and an ended game adds none."""
+    """Yields counts that add up to the number of move sequences, chance moves included.
+
+    A game that ends before `depth` moves is not counted.
+    """
     if depth == 0:
         yield 1
         return

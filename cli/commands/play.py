@@ -68,7 +68,7 @@ def run(arguments: argparse.Namespace) -> int:
         usual_data = load_settings(arguments).data
         try_out = TryOut(Path(arguments.file).expanduser(), Path(folder), usual_data)
         arguments.config, arguments.data = str(try_out.settings), folder
-        os.environ.pop("GLOWBOARD_BROKER", None)  # That would be a real table's.
+        os.environ.pop("GLOWBOARD_BROKER", None)  # A try-out must not join a real table's broker.
         return _play(arguments, try_out)
 
 
@@ -150,7 +150,7 @@ def _children(
 
 
 def _environment(settings: Settings, broker: BrokerSettings) -> dict[str, str]:
-    """Command lines are public, so the broker's address and password go this way."""
+    """The children's environment. It carries the broker's password, as command lines are public."""
     return {
         **os.environ,
         "GLOWBOARD_CONFIG": str(settings.path or ""),
@@ -176,7 +176,7 @@ def _readiness(
 
 
 def _announce_ready(readiness: Readiness, data: Path, reporter: Reporter, browser: bool) -> None:
-    """Say where the table is, from what its devices say of themselves."""
+    """Announce the broker's address, and the web page's if a device has reported one."""
     page = next((each.url for each in readiness.online if each.url), None)
     web = f", web {page}" if page else ""
     reporter.log(f"Glowboard is ready: broker {readiness.link.address}{web}")
@@ -204,7 +204,7 @@ def _on_a_desktop() -> bool:
 
 
 def _open_in_browser(url: str) -> None:
-    """In a process of its own, since a browser may block or write over the screen."""
+    """Uses a separate process, since a browser may block or write over the screen."""
     quiet = subprocess.DEVNULL
     command = [sys.executable, "-P", "-m", "webbrowser", "-t", url]
     subprocess.Popen(command, stdin=quiet, stdout=quiet, stderr=quiet, start_new_session=True)

@@ -49,7 +49,7 @@ def _forget(data: Path, name: str) -> None:
     for note in notes:
         print(note)
     if notes and who:
-        # With the kind spelled out, since the plain name may now mean a bot.
+        # Add "(person)" or "(bot)", since the bare name may now mean another player.
         again = shlex.quote(players.without_suffix(name, who) + players.SUFFIXES[who.kind])
         print(f"Mend that, and run: glowboard players forget {again}")
     print("Exports, and backups outside the data folder, still have the name.")

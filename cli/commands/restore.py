@@ -18,7 +18,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     data, backup = load_settings(arguments).data, arguments.file
-    if running_play(data):  # It may be about to restart its engine.
+    if running_play(data):  # `play` may be about to restart its engine.
         raise UserError(f"a table is running on {data}: stop it first")
     games, kept = copies.restore(data, backup)
     print(plain(f"Restored {backup} to {data}, with {games:,} finished game{'s' * (games != 1)}."))

@@ -33,7 +33,7 @@ log = logging.getLogger(__name__)
 
 SYSTEM_FOLDER = Path("/etc/systemd/system")
 RULES_FOLDER = Path("/etc/polkit-1/rules.d")
-# Pins and buses get their groups from udev, and a device that finds none does not try again.
+# Wait for udev to grant access to pins and buses, since a device that is denied does not retry.
 _AFTER_UDEV = ("Wants=systemd-udev-settle.service", "After=systemd-udev-settle.service")
 
 
@@ -79,7 +79,7 @@ def run(arguments: argparse.Namespace) -> int:
     for unit in units:
         print(f"    {unit.file_name}, as {unit.user}")
     print("\nTo start the table now and at every boot:")
-    # A restart would also bring back the units of an earlier set-up.
+    # Stop the units, since restarting them would also bring back those of an earlier set-up.
     print("    sudo systemctl stop 'glowboard*'")
     if folder != SYSTEM_FOLDER:
         print(f"    sudo cp {shlex.quote(str(folder))}/glowboard* {SYSTEM_FOLDER}/")
@@ -130,12 +130,12 @@ def _units(
         units.append(_mosquitto(arguments.mosquitto.expanduser().absolute(), account))
     elif not settings.broker.urls:
         units.append(Unit("broker", [*PROGRAM, "broker"], user, service=shared))
-    # Parts start in any order. This makes the broker stop last, to pass on that they left.
+    # Parts can start in any order. `After` makes the broker stop last, to relay their goodbyes.
     after = [f"After={unit.file_name}" for unit in units] + ["After=network.target"]
     if not arguments.devices_only:
         shutdown = f"Environment={quoted(f'{SHUTDOWN_VARIABLE}={SHUTDOWN_COMMAND}')}"
         lines = [*shared, shutdown] if _offers_shutdown(arguments) else shared
-        # When one table's game has ended the engine, all the other tables are waiting.
+        # Restart the engine quickly, since every table waits while it is down.
         units.append(Unit("engine", [*PROGRAM, "engine"], user, after, lines, restart_seconds=0.1))
     for section in settings.devices.values():
         device = section.device

@@ -93,7 +93,7 @@ def run(arguments: argparse.Namespace) -> int:
                 )
             except Refusal as refusal:
                 raise UserError(f"devices.ai.games.{name}: {refusal}") from None
-        # This loads the solver's code, which is no part of the time reported.
+        # Load the solver's code now, so that loading does not count in the reported time.
         library.call(tasks.try_solver, game, job.setup, seconds=USUAL_SECONDS)
         if not arguments.batch:
             print(_answer(library, game, job, " ".join(arguments.moves)))
@@ -105,14 +105,14 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _answer(library: Library, game: GameSpec, job: solving.Job, moves: str) -> str:
-    # A solver that never looks at its budget still has the search's whole time.
+    # A solver that never checks its budget must not count as hung before its time is up.
     seconds = USUAL_SECONDS if job.seconds == inf else job.seconds
     with progress(solving.progress):
         return library.call(solving.answer, game, job, moves, seconds=seconds)
 
 
 def _print_batch(library: Library, game: GameSpec, job: solving.Job) -> None:
-    """A bad line is answered in its place, so that the other answers keep theirs."""
+    """Prints an error in place of a bad line's answer, so that answers match lines one to one."""
     faults = []
     for number, line in enumerate(_input_lines(), start=1):
         try:
@@ -126,7 +126,7 @@ def _print_batch(library: Library, game: GameSpec, job: solving.Job) -> None:
 
 
 def _input_lines() -> Iterator[str]:
-    """Each as soon as it is whole, since a program may wait for one answer before it asks again."""
+    """Yields each line as it arrives, since a program may wait for one answer to ask again."""
     unread, line_ends = "", io.IncrementalNewlineDecoder(None, translate=True)
     for text in webencodings.iter_decode(sys.stdin.buffer, "utf-8")[0]:
         *lines, unread = (unread + line_ends.decode(text)).split("\n")
@@ -136,7 +136,7 @@ def _input_lines() -> Iterator[str]:
 
 
 def _search_settings(settings: Settings) -> _SearchSettings:
-    """Those of the file's first computer player that has them, or else the defaults."""
+    """The search settings of the first computer player that has them, or else the defaults."""
     for section in settings.devices.values() if settings.sections else ():
         if section.device.role == "ai":
             with suppress(ValidationError):

@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 
 def _as_rows(best: Iterable[BestScores]) -> Iterator[dict[str, object]]:
-    """With the keys of the other rows too, so that a program can read all of them alike."""
+    """Best scores as JSON rows. They also have the totals' keys, so that all rows read alike."""
     for table in best:
         for each in table.scores:
             row = {"name": each.name, "game": table.game, "wins": 0, "draws": 0, "losses": 0}

@@ -155,7 +155,10 @@ def _way_to_confine() -> confinement.Way:
 
 
 def _code_of(game: GameSpec, file: Path) -> tuple[Path, ...]:
-    """A package that is installed in place lies outside Python's folders."""
+    """The game's file and packages, which a confined bot must be allowed to read.
+
+    An editable install keeps them outside Python's own folders.
+    """
     if isinstance(game.source.code, bytes):
         return ()
     packages = takewhile(lambda folder: (folder / "__init__.py").exists(), file.parents)
@@ -165,7 +168,7 @@ def _code_of(game: GameSpec, file: Path) -> tuple[Path, ...]:
 def _play(
     tournament: Tournament, setup: Setup, settings: Settings, arguments: argparse.Namespace
 ) -> bool:
-    """Returns whether it got to the end."""
+    """Returns whether all the remaining games were played."""
     has_online = any(each.is_online for each in tournament.entrants)
     shared = bool(arguments.watch or arguments.table or has_online)
     if shared:
@@ -195,7 +198,7 @@ def _play(
 
 
 def _progress_lines(tournament: Tournament) -> Callable[[], object]:
-    """For a log, where one line cannot be rewritten: a line for each tenth."""
+    """A function that prints a line after each tenth of the games, for output to a log."""
     said = 10 * len(tournament.played) // tournament.length
 
     def say() -> None:

@@ -14,7 +14,7 @@ from glowboard.protocol.topics import DEFAULT_PREFIX
 _HEADING = "# Kept by `glowboard mosquitto`, for the prefix "
 _PASSWORD_BYTES = 16
 _SALT_BYTES = 12
-_ROUNDS = 101  # Mosquitto's own number: it hashes on its one thread, and the passwords are random
+_ROUNDS = 101  # Mosquitto's default. More would slow its one thread, and passwords are random.
 
 
 class Logins:
@@ -81,7 +81,7 @@ class Logins:
 
 
 def _hashed(password: str) -> str:
-    """As `mosquitto_passwd` would, which takes passwords on its command line and may be absent."""
+    """Hash as `mosquitto_passwd` does, which may be absent and takes passwords as arguments."""
     salt = secrets.token_bytes(_SALT_BYTES)
     digest = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, _ROUNDS)
     return f"$7${_ROUNDS}${base64.b64encode(salt).decode()}${base64.b64encode(digest).decode()}"

@@ -62,7 +62,7 @@ def conf_text(folder: Path, ports: Ports) -> str:
 
 
 def apparmor_steps(folder: Path) -> list[str]:
-    """The commands that let Mosquitto read this folder, where a profile keeps it to /etc."""
+    """The commands that let Mosquitto read this folder, if an AppArmor profile confines it."""
     if not APPARMOR_PROFILE.exists():
         return []
     path = re.sub(r'[\\"*?\[\]{}^]', r"\\\g<0>", str(folder.resolve()))
@@ -79,5 +79,5 @@ def apparmor_steps(folder: Path) -> list[str]:
 def _own_name() -> str:
     try:
         return pwd.getpwuid(os.geteuid()).pw_name
-    except KeyError:  # a container may run as a number alone
+    except KeyError:  # A container's user id may have no name.
         return "mosquitto"

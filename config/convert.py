@@ -1,4 +1,4 @@
-"""From the values that people type to a settings type, with messages that they can act on.
+"""Converts the values that people type to a settings type, and explains their mistakes.
 
 This module normalises: letter case, a number in quotes, one value where a list is expected.
 msgspec then converts and checks the constraints, and its errors are put in plain words here.
@@ -35,7 +35,7 @@ _DESCRIPTIONS: dict[type, str] = {
 class Place(NamedTuple):
     """A value's dotted key, and the folder that its relative paths start from.
 
-    `top_keys` belong to no section. TOML gives one that is typed too low to the section above it.
+    `top_keys` belong above every section. Typed below a header, TOML puts them in that section.
     """
 
     key: str
@@ -66,7 +66,7 @@ def convert(value: object, annotation: type[T], place: Place) -> T:
 
 def near_miss(word: str, known: Collection[str]) -> str:
     """A sentence that suggests the closest known word, or nothing."""
-    import difflib  # Every process reads the settings, and few meet a mistake.
+    import difflib  # Imported late, since it is needed only for a mistake.
 
     spellings = {each.lower(): each for each in known}
     close = difflib.get_close_matches(word.lower(), spellings, n=1)
@@ -175,7 +175,7 @@ def _checked_keys(value: Any, fields: Sequence[inspect.Field], place: Place) -> 
 
 
 def _struct(section: dict[str, Any], cls: Any, place: Place) -> Any:
-    """Converted a field at a time, so that a mistake is reported under its own key."""
+    """Convert one field at a time, so that a mistake is reported under its own key."""
     fields = {field.encode_name: field for field in msgspec.structs.fields(cls)}
     values = {
         fields[key].name: convert(value, fields[key].type, place.below(key))

@@ -1,4 +1,4 @@
-"""From the bytes of a settings file, however it was saved, to plain values."""
+"""Reads a settings file into plain values, allowing for what editors do to its text."""
 
 import re
 import tomllib
@@ -66,7 +66,7 @@ def _as_toml(token: re.Match[str]) -> str:
 
 
 def _parse(text: str) -> dict[str, Any]:
-    # tomllib's time and memory grow with the square of a key's length, so look before it does.
+    # Check before parsing: tomllib's time and memory grow with the square of a key's length.
     if _DEEP_KEY.search(_TOKEN.sub("_", text)):
         raise SettingsError(_TOO_DEEP)
     try:

@@ -17,7 +17,7 @@ export function addressField(name) {
 }
 
 /**
- * For a reload to find.
+ * Put a value in the page's address, so that a reload finds it.
  * @param {string} name
  * @param {string | number} value
  */

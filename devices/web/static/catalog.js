@@ -63,7 +63,7 @@ export function needsOf({ game, options }, seats) {
 }
 
 /**
- * Whether nobody is left to answer what these were asked. Bots seldom answer, so an AI counts first.
+ * Whether the computers that were asked are all offline. Bots count only if no AI was asked.
  * @param {typeof model.computers} asked
  */
 export function haveGone(asked) {

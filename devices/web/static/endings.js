@@ -125,7 +125,7 @@ function leavingInWords(seats) {
   if (phase === "game_over") return `${stopInWords()} ${next}`;
   if (phase !== "playing") return next;
   if (inGame(seats).length === 0) return "The others finish this game, and the match ends there.";
-  // To those who stay at this phone, it is as if the others had resigned.
+  // Leaving a partner who shares this phone costs the same as resigning.
   const leavesPartner = inGame(owns).some((seat) => !seats.includes(seat));
   const words = inWords(leavesPartner ? resigning : outcome, inGame(seats));
   return `${words} The match ends with this game. ${next}`;
@@ -142,7 +142,7 @@ function namesOf(seats) {
 }
 
 /**
- * A move adds one to the turn and to the moves, so only a result, an undo or a new game changes it.
+ * A number that ordinary moves leave alone, but that a result, an undo or a new game changes.
  * @param {State} state
  */
 function gameMark({ phase, turn, moves, real_time: realTime }) {

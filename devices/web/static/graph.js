@@ -26,7 +26,7 @@ export function chancesGraph({ chances = [], mistakes, total }, sides, ply, show
   const onclick = (/** @type {MouseEvent & { currentTarget: Element }} */ event) => {
     const { left, width } = event.currentTarget.getBoundingClientRect();
     const at = (WIDTH * (event.x - left)) / width;
-    // A finger near a mistake means it.
+    // A tap near a mistake goes to that mistake.
     const far = (/** @type {number} */ each) => Math.abs(x(each) - at);
     const near = mistakes.map((each) => each.ply).filter((each) => far(each) < 8);
     show(near.sort((one, other) => far(one) - far(other))[0] ?? Math.round((total * at) / WIDTH));

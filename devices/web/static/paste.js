@@ -41,7 +41,7 @@ function kept() {
 function draw() {
   const { state } = model;
   if (!draft.game && model.games.length > 0) {
-    // The list names a preset, so the table's start position must not come along unseen.
+    // Take the preset's options: the table's may hold a start position that the list does not show.
     const { options } = presetOf(state.game, state.options) ?? state;
     Object.assign(draft, { game: state.game, options: { ...options } });
   }
@@ -74,7 +74,7 @@ function draw() {
   );
 }
 
-/** It is read here, so that a mistake shows beside the text. Then it opens as a stored game does. */
+/** Have the table read the draft first, so that a mistake shows beside the text. Then open it. */
 async function review() {
   const { game, options, moves } = draft;
   const about = JSON.stringify(draft);

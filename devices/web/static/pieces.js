@@ -153,7 +153,7 @@ function touch(name, state, from) {
 }
 
 /**
- * The one that belongs there, or else one of the player to move.
+ * The piece that the game has on this cell, or else one for the player to move.
  * @param {string} name
  * @param {State} state
  * @returns {Cell}
@@ -177,7 +177,7 @@ async function report() {
   if (!pieces) return;
   const answer = send({ type: "sense", occupied: [...pieces.keys()] });
   update();
-  // The table will not have them, as in a game that cannot be sensed.
+  // The table has refused the pieces, as in a game that cannot be sensed.
   if (!(await answer) && isLive() && !shown()?.sensed) {
     pieces = hand = null;
     update();

@@ -24,7 +24,7 @@ const pasted = addressField("game") === "pasted" ? pastedGame() : undefined;
 let playing = 0;
 /** @type {{ number: number | null, ply: number | null }} Null is the latest game, and its end. */
 const wanted = { number: Number(addressField("game")) || null, ply: null };
-// The seat whose mistakes are wanted at once, or 0 for everyone's.
+// The seat whose review starts as the page opens, or 0 for everyone's.
 let reviewFor = addressField("review");
 
 export function replayPage() {

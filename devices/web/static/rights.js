@@ -26,7 +26,8 @@ export function ownsSeat(seat) {
 }
 
 /**
- * What an act costs a player may change with any move. Others must be able to stop fast computers.
+ * A player's input counts only on the turn shown, since a move may change what it costs them.
+ * A watcher's counts on any turn, or they could never stop fast computers.
  * @param {object} input
  */
 export function sendAsShown(input) {

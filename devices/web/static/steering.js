@@ -12,7 +12,7 @@ import { icon } from "./widgets.js";
 /** @typedef {(button: string, seat?: number) => unknown} OnPress */
 
 const SWIPE_PIXELS = 22;
-// Fingers go on for a moment after a crash, and right would start the next game.
+// Players keep pressing for a moment after a crash, and right would start the next game.
 const AFTERMATH_MS = 1000;
 
 let endedAt = -Infinity;

@@ -28,7 +28,7 @@ class Finding(NamedTuple):
 class Flag(NamedTuple):
     """A flag of `glowboard play` and `glowboard device` that overrides the setting `key`.
 
-    One that `takes` nothing sets it to true. `play` checks that a "port" is free before it starts.
+    If `takes` is None, the flag sets `key` to true. `play` first checks that a "port" is free.
 
     >>> quiet = Flag("--quiet", "quiet", "make no sound")
     """
@@ -48,7 +48,7 @@ class Device(Generic[Settings]):
 
     settings: a msgspec struct for the device's section, every field with a default.
     run: serves until `session.running` is false. `UserError` means that it can never start.
-    pins: the pins in use, by what each is for. Devices may share one only as a bus line, whose
+    pins: the pins in use, keyed by purpose. Devices may share a pin only as a bus line, whose
         purpose starts with "I2C ".
     needs_root: whether these settings work only as root.
     validate: given the settings and the `game_files`, raises `UserError` for a mistake that is
@@ -58,8 +58,9 @@ class Device(Generic[Settings]):
     preview: a web page that shows a state as the device would, for `games --preview`.
     flags: command-line flags that override its settings.
     outside_topics: the topic filters outside Glowboard's own that it uses, for its ACL rules.
-    gateway: whether its ACL rules also let it read every presence, mirror and analysis, and ask.
-    is_control: whether it is among its table's own `controls`, unless the table lists them.
+    gateway: whether its ACL rules also let it send asks, and read every presence, mirror and
+        analysis.
+    is_control: whether it is one of its table's `controls` when the table's settings list none.
     many_tables: whether one process can serve several tables.
     needs_section: whether its defaults are of no use without a settings file.
     needs_terminal: whether it takes over the terminal.

@@ -18,10 +18,10 @@ ASLEEP_SECONDS = 0.5  # well within the silence after which WLED returns to its 
 
 
 class Display(NamedTuple, Generic[Frame]):
-    """`connect` is None for a virtual display. `mirrored` defaults to true for those alone.
+    """`connect` is None for a virtual display. By default, only a virtual display is `mirrored`.
 
-    A display of pixels has a `largest_board`, and perhaps the `most_seats` that it can tell apart.
-    One of text has a `shutdown_frame`, which it keeps when it is stopped during a shutdown.
+    A pixel display has a `largest_board`, and perhaps the `most_seats` that it can tell apart.
+    A text display has a `shutdown_frame`, which stays on show if it is stopped during a shutdown.
     """
 
     draw: Callable[[Scene, float], Frame]
@@ -36,7 +36,7 @@ class Display(NamedTuple, Generic[Frame]):
 
 
 class MirrorFeed:
-    """Publishes on change, and again to a broker that may have lost the retained copy."""
+    """Publishes the mirror when it changes, and after a reconnect: the broker may have lost it."""
 
     def __init__(self, session: Session) -> None:
         self._session = session
@@ -75,7 +75,7 @@ def serve(display: Display[Frame], session: Session) -> None:
             # An early frame leaves the schedule as it is, and late frames are not made up for.
             due = max(due + period, now) if now >= due else min(due, now + period)
             time.sleep(max(0.0, min(due, now + SHORTEST_FRAME_SECONDS) - time.monotonic()))
-        # The signal may have come before the notice was drawn.
+        # The device may have been stopped before it drew the shutdown notice.
         scene = scene.following(session.view(), time.monotonic())
         if scene.shutting_down and display.shutdown_frame:
             output.last_frame = display.shutdown_frame

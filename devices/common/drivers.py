@@ -1,4 +1,4 @@
-"""Glowboard's own pictures and lines, for a display whose driver someone else has written."""
+"""Runs a display with a third-party driver, handing it Glowboard's own pictures or lines."""
 
 from collections.abc import Callable, Sequence
 from typing import Generic, Protocol, TypeVar

@@ -9,7 +9,7 @@ from glowboard.protocol.messages import Event, decode
 
 
 def watch_events(session: Session, callback: Callable[[str, Event], None]) -> None:
-    """Call `callback(table, event)` as each event happens. One that was missed never comes late.
+    """Call `callback(table, event)` as each event happens. Missed events are not replayed.
 
     >>> def run(settings, session):
     ...     watch_events(session, lambda table, event: print(event.type))

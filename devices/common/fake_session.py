@@ -27,7 +27,8 @@ class FakeSession(Session):
     """Each `wait` takes the next step at once, and ends the session when there are none left.
 
     A step is a state, a view, an event, a `(topic, payload)` pair, or a function to call. The
-    device's inputs are kept in `sent`, its other messages in `published`, and its `presence`.
+    device's inputs go to `sent`, its other messages to `published`, and what it announces to
+    `presence`.
 
     >>> session = FakeSession([sample_state()])
     >>> while session.wait():

@@ -17,7 +17,7 @@ def read_line(path: Path) -> str:
 
 
 def write_line(path: Path, line: str) -> None:
-    """Readable by its owner alone, never half written, and not rewritten if it is unchanged."""
+    """Write the file atomically, readable only by its owner. Does nothing if it is unchanged."""
     if read_line(path) == line:
         return
     path.parent.mkdir(parents=True, exist_ok=True)

@@ -63,7 +63,7 @@ def waiting_sign(state: State) -> tuple[str, ...]:
 
 
 class Marquee(NamedTuple):
-    """A window that centres a short text, and moves along a long one `rate` times a second."""
+    """A window that centres a short text, and scrolls a long one `rate` steps a second."""
 
     width: int
     step: int

@@ -4,13 +4,13 @@ from blessed import Terminal
 
 # An arrow starts with the same byte as Esc, so Esc counts once nothing has followed it.
 _ESCAPE_SECONDS = 0.05
-# Another program may have left the terminal sending Esc O A for Esc [ A. Without styling, blessed
-# knows only the second.
+# Another program may have left the terminal sending arrows as Esc O A instead of Esc [ A. Without
+# styling, blessed knows only Esc [ A.
 _OTHER_FORM, _USUAL_FORM = "\x1bO", "\x1b["
 
 
 class Keyboard:
-    """Read it inside `terminal.raw()` or `terminal.cbreak()`."""
+    """Call `read` inside `terminal.raw()` or `terminal.cbreak()`."""
 
     def __init__(self) -> None:
         self.terminal = _terminal()

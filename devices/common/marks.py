@@ -7,18 +7,18 @@ from glowboard.protocol.state import Board, Highlight, Piece, SeatNumber, State
 _ENGINE_KINDS = ("last_move", "win", "hint")
 _DARKEST_VISIBLE = 76
 
-# Each has a board, its pieces and its highlights.
+# Both types have a board, pieces and highlights.
 Picture = State | ReplayStep
 
 
 def cells_of(state: Picture, picks: tuple[str, ...]) -> list[int]:
-    """Those of the picks that are cells."""
+    """The index of each pick that names a cell. Words are skipped."""
     indices = cell_indices(state.board.width, state.board.height)
     return [indices[pick] for pick in picks if pick in indices]
 
 
 def has_bars(board: Board) -> bool:
-    """Whether a board with counts is wide enough to leave its cells room to grow tall."""
+    """Whether to draw counts as bars: the board has some, and is wide enough for tall cells."""
     is_wide = board.width >= 2 * board.height
     return is_wide and any(cell and cell.count is not None for cell in board.cells)
 
@@ -37,7 +37,7 @@ def hinted_cells(state: State) -> list[int]:
 
 
 def game_highlights(state: Picture) -> list[tuple[int, Highlight]]:
-    """The game's own highlights."""
+    """The highlights other than the last move, a win and a hint, each with its cell's index."""
     return [
         (index, each)
         for each in state.highlights
@@ -70,7 +70,7 @@ def cursor_cell(state: State) -> int | None:
 
 
 def legal_cells(state: State) -> list[int]:
-    """Where a person may pick next, unless that is plain: in any cell, empty one or column."""
+    """The cells that a person may pick next. Empty if obvious: any cell, empty cell or column."""
     board = state.board
     if not person_is_to_move(state) or is_looking(state) or board.gravity:
         return []
@@ -96,7 +96,7 @@ def own_rgb(piece: Piece | None) -> str | None:
 
 
 def side_rgb(state: State, seat: SeatNumber) -> str | None:
-    """The colour of a player's pieces, if it is not the player's own."""
+    """The colour of a player's pieces, or None if they take the player's colour."""
     key = state.player(seat).piece
     key = key or next((cell.piece for cell in state.board.cells if cell and cell.seat == seat), "")
     return own_rgb(state.pieces.get(key))

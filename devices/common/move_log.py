@@ -1,4 +1,4 @@
-"""All the moves of a game in real time, of which each state carries only the latest."""
+"""Rebuilds a real-time game's full list of moves, since each state carries only the latest."""
 
 from math import inf
 
@@ -11,7 +11,7 @@ ASK_AGAIN_SECONDS = 1.0
 
 
 class MoveLog:
-    """Joins one table's states together. After a gap, send its `request` and `hear` the reply."""
+    """One table's moves. If `whole` finds a gap, send `request()` and pass the reply to `hear`."""
 
     def __init__(self) -> None:
         self._moves: tuple[str, ...] = ()
@@ -24,7 +24,8 @@ class MoveLog:
             return state
         before, latest = state.real_time.before, state.moves
         known = self._moves[before : before + len(latest)]
-        # Each turn is a move at least, so after more turns than that, these may be another game's.
+        # Each turn adds at least one move. If more turns have passed than `latest` has moves, the
+        # log may be from another game.
         is_near = self._turn is None or 0 <= state.turn - self._turn <= len(latest)
         if before and not (is_near and known and known == latest[: len(known)]):
             return None

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 from glowboard.protocol.broker import LOOPBACK
 
-# Containers, virtual machines and VPNs: no phone is on these.
+# The interfaces of containers, virtual machines and VPNs, which no phone is on.
 _VIRTUAL = re.compile("br-|bridge|docker|podman|tailscale|tap|u?tun|vbox|veth|virbr|vmnet|wg|zt")
-# NetworkManager's address for a hotspot. Phones are on that, even while a cable is plugged in.
+# NetworkManager's address for a hotspot. Phones use the hotspot even if a cable is plugged in.
 _HOTSPOT = re.compile(r"wl\S* 10\.42\.\d+\.1")
 
 

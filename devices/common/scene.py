@@ -14,11 +14,11 @@ _MOST_SECONDS = 99 * 3600
 
 
 class Scene(NamedTuple):
-    """Each `_at` is when something last changed. `mover` made the move that began this turn.
+    """Each `_at` field is when that aspect last changed. `mover` made the move before this turn.
 
     `blink_at` is the latest change of view, skipping any that came too soon for another blink.
-    `heard_at` is when the state arrived. `shutting_down` outlasts the engine and the broker.
-    `roll` is the latest in this game. A tick changes none of the times but `heard_at`.
+    `heard_at` is when the state arrived. `shutting_down` stays set after the engine or broker goes.
+    `roll` is this game's latest dice. A real-time tick does not count as a change of turn or focus.
     """
 
     view: View = View(None, None)
@@ -78,7 +78,7 @@ class Scene(NamedTuple):
         )
 
     def dice(self, now: float) -> tuple[int, ...]:
-        """The roll that stands, or one that was played before anyone could read it."""
+        """The dice to show: the current roll, or one played too quickly for anyone to read it."""
         stands = self.view.state and self.view.state.roll
         return self.roll if stands or now - self.roll_at < ROLL_SECONDS else ()
 
@@ -89,7 +89,7 @@ class Scene(NamedTuple):
 
     @property
     def brightness(self) -> int:
-        """A percentage. The last one heard holds through trouble."""
+        """A percentage. The last state's value holds while the broker or the engine is away."""
         return self.view.state.brightness if self.view.state else 100
 
     def seconds_left(self, seat: SeatNumber | None, now: float) -> float | None:
@@ -128,7 +128,10 @@ def _alerts(state: State) -> object:
 
 
 def _mover(old: State, new: State) -> SeatNumber | None:
-    """Nobody, where it goes without saying. After skipped states, the seat before this one."""
+    """The seat that just moved, or None in real time, in a game for one, or if it is unknown.
+
+    If states were skipped, assume the seat before the one that is now to move.
+    """
     played, seats = len(new.moves) - len(old.moves), len(new.players)
     if played < 1 or new.moves[:-played] != old.moves or not (old.to_move and new.to_move):
         return None

@@ -74,7 +74,7 @@ class Session:
         self._views = {table: self._tracker.view(table) for table in self.tables}
         self._watchers: list[Callable[[str, View], None]] = []
         self._listeners: dict[str, list[Callable[[Message], None]]] = {}
-        # The same lists in a tree, which finds a topic's without trying every filter.
+        # The lists of `_listeners` in a tree, to match a topic without trying every filter.
         self._matcher: Any = MQTTMatcher()  # type: ignore[no-untyped-call]
         self._changed = threading.Event()
         self._bell: tuple[socket.socket, socket.socket] | None = None
@@ -117,7 +117,7 @@ class Session:
     def wait(self, seconds: float | None = None, others: Mapping[int, int] = {}) -> bool:
         """Sleep until a view changes, `wake` is called or time is up. Returns `running`.
 
-        It also returns on any of the `select.poll` events that `others` has by descriptor.
+        `others` maps file descriptors to `select.poll` events that also end the wait.
         """
         self.start()
         if others:
@@ -130,7 +130,7 @@ class Session:
         """End the current `wait`, from any thread."""
         self._changed.set()
         if self._bell:
-            with suppress(OSError):  # If it is full, it is ringing already.
+            with suppress(OSError):  # A full socket will wake the poll anyway.
                 self._bell[1].send(b"!", socket.MSG_DONTWAIT)
 
     def view(self, table: str | None = None) -> View:

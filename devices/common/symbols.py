@@ -30,7 +30,7 @@ def largest_board(columns: int, rows: int) -> tuple[int, int]:
 
 
 def adds_to_pixels(state: State) -> bool:
-    """A few LEDs a cell cannot show many kinds of piece, numbers or labelled regions."""
+    """Whether characters show more than LEDs can: many kinds of piece, numbers or regions."""
     has_counts = any(cell and cell.count is not None for cell in state.board.cells)
     return len(state.pieces) > 2 or has_counts or bool(state.board.regions)
 
@@ -50,7 +50,7 @@ def symbol_board(
     legal: Collection[int] = (),
     cursor: int | None = None,
 ) -> list[Text]:
-    """Three characters a cell, more for long numbers, or two for blocks or if there is no room.
+    """Draw a board as lines. Cells are usually three characters wide, and at least two unless thin.
 
     `colors` go by seat. With none, the characters alone show the squares and tell the sides apart.
     """
@@ -93,7 +93,7 @@ def symbol_board(
 
 
 def _strokes(board: Board) -> dict[int, set[tuple[int, int]]]:
-    """For each cell that a straight or diagonal link touches, the ways in which it leaves."""
+    """For each cell on a straight or diagonal link, the directions in which links leave it."""
     strokes: dict[int, set[tuple[int, int]]] = {}
     for one, other in map(sorted, board.layout.links if board.layout else ()):
         down, across = (
@@ -112,7 +112,7 @@ def _strokes(board: Board) -> dict[int, set[tuple[int, int]]]:
 def _linked(
     symbol: str, ways: set[tuple[int, int]], is_absent: bool, width: int, style: str
 ) -> Text:
-    """A point with its piece, or else a stretch of line."""
+    """Draw a cell on a link: its piece or a dot, or a stretch of line if the cell is absent."""
     middle = _STROKES[max(ways)] if is_absent else symbol.strip() or "·"
     left, right = ("─" if (way, 0) in ways else " " for way in (-1, 1))
     before = width // 2
@@ -123,7 +123,7 @@ def _linked(
 
 
 def _is_solid(piece: Piece) -> bool:
-    """Whether it is a plain block of its own colour."""
+    """Whether the piece is a plain block of its own colour."""
     return piece.glyphs == (("#",),) and marks.own_rgb(piece) is not None
 
 
@@ -186,7 +186,7 @@ def _grounds(
         tint = region.rgb or (region.seat and _TINTS[colors[region.seat - 1]])
         for y in range(region.top, region.top + region.height):
             for x in range(region.left, region.left + region.width):
-                # Regions alternate in shade, which takes no rows as dividers would.
+                # Regions alternate in shade, since dividers would take up rows.
                 shade = _SQUARES[number % 2]
                 grounds[y * board.width + x] = _tinted(shade, tint) if tint else shade
     for index, highlight in marks.game_highlights(picture):

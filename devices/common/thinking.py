@@ -1,7 +1,7 @@
 """The rule for displays of pixels: words never cover a board on which someone is thinking.
 
-Such a person is shown only the words that they have asked for, and the board makes room for those.
-A panel too small for both spells them once, as it would a menu's item, and goes back to the board.
+That player sees only the words that they asked for, in a band above the board. A panel too small
+for both shows the words once, like a menu item, and goes back to the board.
 """
 
 from typing import NamedTuple
@@ -18,7 +18,7 @@ class Asked(NamedTuple):
 
 
 def is_thinking(state: State) -> bool:
-    """One who is idle may be deep in thought. In real time, all think until it is paused."""
+    """Whether a person is to move, even if idle but not if away, or a real-time game is running."""
     if state.phase != "playing" or state.menu or state.paused or not state.to_move:
         return False
     is_there = marks.person_is_to_move(state) and not state.player(state.to_move).away

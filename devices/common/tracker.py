@@ -41,12 +41,12 @@ class View(NamedTuple):
 
 
 class Tracker:
-    """A message costs only the tables that it concerns, however many there are."""
+    """Keeps each table's view. A message causes work only for the tables that it concerns."""
 
     def __init__(self, tables: Iterable[str], now: float) -> None:
         self._states: dict[str, State | None] = dict.fromkeys(tables)
         self._engines = Roster(now)
-        # By engine, those of our tables that its catalog lists, and those whose state it wrote.
+        # By engine id: our tables that its catalog lists, and our tables whose state it wrote.
         self._listed: dict[str, set[str]] = {}
         self._written: dict[str, set[str]] = {}
         self._connected = False
@@ -136,7 +136,7 @@ class Tracker:
             self._heard_live.add(table)
             self._unconfirmed.discard(table)
         elif state.clock and state.clock.running:
-            # Its times are as of its publication, which may be long ago.
+            # A retained state's clock times may be long out of date, so ask for a fresh state.
             self._unconfirmed.add(table)
             self._to_sync.add(table)
 

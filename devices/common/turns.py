@@ -14,7 +14,7 @@ from glowboard.protocol.state import Options, SeatNumber, State, turn_order
 RESEND_SECONDS = 0.5
 # How long a computer leaves its roll on show.
 ROLL_SECONDS = 1.5
-# Of a tick, the time that all a computer's seats may take between them.
+# The share of a tick that all the computer's seats together may spend choosing moves.
 TICK_SHARE = 0.5
 
 Answer = Move | Suggest | Resign
@@ -23,7 +23,7 @@ Answer = Move | Suggest | Resign
 class Question(NamedTuple):
     """Everything that an answer depends on: when any of it changes, the answer is stale.
 
-    In real time it is asked for a `seat`, which has a `side`, and `legal` may be another seat's.
+    In real time, `seat` and `side` say who is to answer, and `legal` may be another seat's moves.
     """
 
     table: str
@@ -40,9 +40,9 @@ class Question(NamedTuple):
 
 @dataclass
 class Turn:
-    """A chooser fills this in. Its `answer` goes no sooner than `send_at`, which sets the pace.
+    """A `Chooser` fills this in. The `answer` is sent no sooner than `send_at`.
 
-    If there is none by `fallback_at`, the `fallback` goes instead.
+    If there is no answer by `fallback_at`, the `fallback` is sent instead.
     """
 
     question: Question
@@ -52,15 +52,15 @@ class Turn:
     fallback_at: float = inf
 
 
-# Starts to choose for a turn, given the state and the time. It returns a function that stops it.
+# Starts choosing an answer, given the state and the time. Returns a function that cancels the work.
 Chooser = Callable[[Turn, State, float], Callable[[], object]]
 
 
 class TurnTaker:
-    """`sender` is the device, or `device/guest`, that holds the seat.
+    """Takes the turns of `sender`: the device, or `device/guest`, that holds the seat.
 
-    In real time all seats move at once, so a taker has only the `nth` of the sender's. A state
-    then lacks the early moves. If it has missed some it asks for them, and must `hear` the reply.
+    In real time all seats move at once, so a taker plays only the sender's `nth` seat. States then
+    carry only the latest moves: after a gap, `due` returns a request, whose reply goes to `hear`.
     """
 
     def __init__(self, sender: str, choose: Chooser, nth: int = 0) -> None:
@@ -101,7 +101,7 @@ class TurnTaker:
             self._stop()
 
     def due(self, now: float) -> Answer | Moves | None:
-        """What to send now. It may be lost, so it comes again until the turn is over."""
+        """What to send now, if anything. An answer may be lost, so it repeats all turn."""
         request, self._request = self._request, None
         if request:
             return request

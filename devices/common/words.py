@@ -16,7 +16,7 @@ SHUTTING_DOWN = "Shutting down"
 _NOTICES = {"computer_away": "No computer", "storage": "Not saved", "called_off": "Called off"}
 _TABLE_NEWS = ("called_off", "declined", "out", "refused")
 _ORDINALS = {1: "1st", 2: "2nd", 3: "3rd"}
-# The common LCD ROM has a yen sign and an arrow in place of the last two.
+# The common LCD ROM shows a backslash as a yen sign, and a tilde as an arrow.
 _REPLACEMENTS = dict.fromkeys([*range(32), 127], " ") | {ord("\\"): "/", ord("~"): "-"}
 
 
@@ -31,7 +31,7 @@ def trouble_lines(trouble: str) -> list[str]:
 
 
 def notice_lines(notice: Notice) -> tuple[str, ...]:
-    """A notice for a pixel display. Only its own text says where a game went wrong."""
+    """A notice for a pixel display: a short label, or else `Fault` and the notice's whole text."""
     label = _NOTICES.get(notice.kind)
     return tuple(label.split()) if label else ("Fault", notice.text)
 
@@ -63,7 +63,7 @@ def countdown(state: State) -> int:
 def waiting_lines(state: State) -> tuple[str, ...]:
     """Why nothing is happening, for a pixel display."""
     mover = state.player(state.to_move) if state.to_move else None
-    if state.real_time:  # it has a sign for that
+    if state.real_time:  # `font.waiting_sign` shows a pause or a countdown
         return ()
     if state.paused:
         return ("Paused",)
@@ -77,7 +77,7 @@ def offers_rematch(state: State) -> bool:
 
 
 def spoken_hint(state: State) -> str | None:
-    """The hint, unless its cells say it all. They do not for a pass, or a choice of promotion."""
+    """The hint as text, if its cells do not identify the move, as for a pass or a promotion."""
     cells = [each.cell for each in state.highlights if each.kind == "hint"]
     rivals = sum(move.startswith("".join(cells)) for move in state.legal)
     return state.hint if not cells or (len(cells) > 1 and rivals > 1) else None
@@ -146,7 +146,7 @@ def score(state: State) -> str:
 
 
 def places(state: State) -> list[tuple[int, Player]]:
-    """Three or more players by place, in the game just ended, or in a match of several."""
+    """Three or more players ranked by the game just ended, or by score once a longer match ends."""
     found = state.result.places if state.result else ()
     if state.phase == "match_over" and state.match.number > 1:
         found = places_by([-player.score for player in state.players])

@@ -26,7 +26,7 @@ from glowboard.devices.common.words import points
 from glowboard.protocol.state import Board, Cell, Piece, State
 
 TINT_LEVEL = 0.24
-TALL_TINT_LEVEL = 0.16  # or the unlit part of a bar would be counted
+TALL_TINT_LEVEL = 0.16  # dimmer, so that the unlit part of a bar does not look lit
 DIVIDER = dim(WHITE, 0.38)
 _LEAST_RUN = 3  # pixels of edge; fewer would look like a piece
 
@@ -41,7 +41,7 @@ class _Sprite(NamedTuple):
 
 
 class BoardPainter:
-    """Draws one state, in as many frames as it lasts. Cells are indices in reading order."""
+    """Draws the frames of one state. Cells are indices in reading order."""
 
     def __init__(self, panel: Panel, layout: Layout, state: State) -> None:
         self.panel, self.layout, self.state = panel, layout, state
@@ -62,7 +62,7 @@ class BoardPainter:
         self._draw_points(canvas)
 
     def last_moves(self, canvas: Canvas) -> None:
-        """Colour the cells of recent moves that have a colour. A plain piece hides it."""
+        """Tint each `last_move` highlight that has an `rgb`, unless a plain piece hides it."""
         for each in self.state.highlights:
             if each.rgb and each.kind == "last_move":
                 for index in marks.cells_of(self.state, (each.cell,)):
@@ -101,7 +101,7 @@ class BoardPainter:
             self.cover(canvas, index, color)
 
     def dot(self, canvas: Canvas, index: int, color: Rgb) -> bool:
-        """Light one pixel of a cell, if its piece can spare one."""
+        """Light one pixel of a cell, if its piece can spare one. Returns whether it did."""
         sprite, box = self._sprites.get(index), self.layout.boxes[index]
         pixels = self.layout.cells[index]
         if sprite is None:
@@ -115,7 +115,7 @@ class BoardPainter:
         return bool(free)
 
     def ring(self, canvas: Canvas, index: int, color: Rgb) -> bool:
-        """Light the rim of a cell, if its piece leaves enough of that."""
+        """Light a cell's rim, if its piece leaves enough of it free. Returns whether it did."""
         sprite, box = self._sprites.get(index), self.layout.boxes[index]
         rim = set(self.layout.cells[index]).difference(self.panel.pixels(box.grown(-1)))
         rim.difference_update(sprite.pixels if sprite else ())
@@ -143,7 +143,8 @@ class BoardPainter:
         if cell.seat and len(self.state.players) > 2 and not piece.glyphs:
             piece = replace(piece, glyphs=(SEAT_GLYPHS[cell.seat - 1],))
         box, is_light = self.layout.boxes[index], _is_light(self.state.board, index)
-        # Shades would flicker as pieces move, or pass for another count. Halves are for pawns.
+        # Crowded pieces are shaded, which would flicker in real time or be misread as a count.
+        # Crowded minor pieces are also halved, which suits pawns but not a board with a `layout`.
         is_plain = self.state.real_time or cell.count is not None
         is_plain = is_plain or (piece.minor and self.state.board.layout is not None)
         crowded = self.layout.crowded and not is_plain
@@ -153,7 +154,7 @@ class BoardPainter:
         return _Sprite(cell, color, shape, shape.pixels)
 
     def _draw_points(self, canvas: Canvas) -> None:
-        """Above the board, on a panel that has the rows to spare."""
+        """Draw the game's points above the board, if the panel has rows to spare."""
         text, inner = points(self.state), self.panel.inner
         if text is None or self.layout.band:
             return
@@ -167,7 +168,7 @@ def _background(panel: Panel, layout: Layout, board: Board, palette: Palette) ->
     """Lines, a chequer or a dot in each empty cell, under the regions' dividers and tints."""
     canvas = Canvas(panel)
     tints = _tints(board, palette, TALL_TINT_LEVEL if layout.tall else TINT_LEVEL)
-    # Four lit pixels to a square would compete with the pieces.
+    # Dim crowded squares of several pixels, or they would compete with the pieces.
     chequer = (
         dim(palette.empty, 0.7) if layout.crowded and len(layout.cells[0]) > 1 else palette.empty
     )
@@ -196,7 +197,7 @@ def _background(panel: Panel, layout: Layout, board: Board, palette: Palette) ->
             is_dot = row in thin_rows and column in thin_columns
             canvas.fill(pixels if is_dot else (), DIVIDER)
         elif is_empty and not layout.lines:
-            # Among dividers, a field of grey pixels would hide them.
+            # Dim one-pixel cells, or a field of grey pixels would hide the dividers.
             is_lone = layout.dividers and len(pixels) == 1
             canvas.frame[_middle(pixels, box)] = dim(FAINT, 0.75) if is_lone else palette.empty
     return tuple(canvas.frame)

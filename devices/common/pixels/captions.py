@@ -35,7 +35,7 @@ def draw_captions(canvas: Canvas, painter: BoardPainter, scene: Scene, now: floa
     elapsed = now - (scene.roll_at + ROLL_SECONDS if scene.roll_at >= since else since)
     if text and elapsed >= 0:
         seconds = screens.marquee(canvas.panel).seconds(text)
-        if asked and band:  # it stays, or takes turns with the dice
+        if asked and band:  # the text repeats, taking turns with any dice
             elapsed %= seconds + (ROLL_SECONDS if roll else 0)
         if elapsed < seconds:
             _draw_strip(canvas, painter, text, color, elapsed)
@@ -48,20 +48,20 @@ def draw_captions(canvas: Canvas, painter: BoardPainter, scene: Scene, now: floa
 def _draw_strip(
     canvas: Canvas, painter: BoardPainter, text: str, color: Rgb, elapsed: float
 ) -> None:
-    """One line in the band, or else at the top of the panel."""
+    """Draw a line of text in the band above the board, or else over the top of the panel."""
     panel, state, room = canvas.panel, painter.state, canvas.panel.whole
     if screens.has_room_for_text(panel):
         band = painter.layout.band or room._replace(height=min(room.height, font.HEIGHT + 1))
         canvas.fill(panel.pixels(band), BLACK)
         canvas.stamp(screens.marquee(panel).rows(text, elapsed), band, color)
-    elif text in state.choices:  # with no letters, dots show which it is
+    elif text in state.choices:  # no room for letters, so dots show the choice's place in the list
         canvas.fill(panel.pixels(room), BLACK)
         place, side = state.choices.index(text), painter.palette.side(state.to_move)
         screens.draw_choice(canvas, [text], place, len(state.choices), side, elapsed)
 
 
 def _draw_dice(canvas: Canvas, roll: Sequence[int], room: Box, face: Rgb) -> None:
-    """In a row, with as much of a rim as fits. Of too many, the latest."""
+    """Draw the dice in a row, at 7, 5 or 3 pixels each. If not all fit, draw the last ones."""
     side = next((each for each in (7, 5, 3) if each <= min(room.width, room.height)), 0)
     if not side:
         return
@@ -76,7 +76,7 @@ def _draw_dice(canvas: Canvas, roll: Sequence[int], room: Box, face: Rgb) -> Non
 
 
 def _draw_sign(canvas: Canvas, sign: tuple[str, ...]) -> None:
-    """In the middle of the board, which is dimmed so that both can be seen."""
+    """Draw a sign over the middle of the board, which is dimmed so that both can be seen."""
     canvas.frame[:] = [dim(color, 0.6) for color in canvas.frame]
     box = screens.middle(canvas.panel, len(sign))
     if scale_in(sign, box.width, box.height):

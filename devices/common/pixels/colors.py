@@ -1,4 +1,4 @@
-"""Colours as a person sees them: floats from 0 to 1, rounded only on their way out."""
+"""Colours as perceived, before gamma correction: floats from 0 to 1, rounded only for output."""
 
 from functools import lru_cache
 from math import cos, dist, tau
@@ -30,7 +30,7 @@ PLAYERS: dict[Color, Rgb] = {
     "magenta": (1.0, 0.0, 1.0),
     "cyan": (0.0, 1.0, 1.0),
 }
-# To some eyes, a shade of one of these is another of its group.
+# To a colour-blind player, a darker shade of one colour can look like another in its group.
 _CONFUSED = ({"red", "green", "yellow"}, {"blue", "magenta"}, {"green", "cyan"})
 
 

@@ -88,7 +88,7 @@ def _chase(canvas: Canvas, border: Pixels, crest: Rgb, trough: Rgb, elapsed: flo
 
 @lru_cache(maxsize=8)
 def _wave_shades(trough: Rgb, crest: Rgb) -> list[Rgb]:
-    """One wavelength, in few shades: each colour in a frame costs time all the way to the LEDs."""
+    """One wavelength's shades. They are few, since each distinct colour in a frame costs time."""
     steps = (min(step, _WAVE_STEPS - step) for step in range(_WAVE_STEPS))
     return [mix(trough, crest, wave(step, _WAVE_STEPS)) for step in steps]
 

@@ -27,7 +27,7 @@ class Box(NamedTuple):
 
 
 class Panel(NamedTuple):
-    """The outermost pixels are a `ring` of their own, `shared` with the board, or no border."""
+    """The `border` is a separate `ring` of pixels, is `shared` with the board, or is `none`."""
 
     width: int
     height: int
@@ -35,7 +35,7 @@ class Panel(NamedTuple):
 
     @property
     def whole(self) -> Box:
-        """All that can show a picture."""
+        """The area that can show a picture: everything but a separate ring."""
         return self.inner if self.border == "ring" else Box(0, 0, self.width, self.height)
 
     @property
@@ -47,11 +47,11 @@ class Panel(NamedTuple):
         return 0, self.width - 1, self.width * (self.height - 1), self.width * self.height - 1
 
     def pixels(self, box: Box) -> Pixels:
-        """Those of the box that are on the panel."""
+        """The box's pixels, clipped to the panel."""
         return _pixels(self, box)
 
     def ring(self) -> Pixels:
-        """Clockwise from the top left."""
+        """The outermost pixels, clockwise from the top left."""
         return _ring(self.width, self.height)
 
 
@@ -76,7 +76,7 @@ class Layout(NamedTuple):
 
 
 class _Axis(NamedTuple):
-    """Columns or rows. The `thin` ones are a pixel wide, and a divider comes before each cut."""
+    """A board's columns or rows. `thin` ones are a pixel wide. `cuts` are the edges of regions."""
 
     cells: int
     thin: frozenset[int]
@@ -86,7 +86,7 @@ class _Axis(NamedTuple):
         return (room - gaps - len(self.thin)) // (self.cells - len(self.thin))
 
     def spans(self, start: int, room: int, size: int, gaps: Iterable[int]) -> Spans:
-        """Centred, with a pixel before each of the `gaps`. An odd spare pixel goes first."""
+        """Centre the cells, with a blank pixel before each in `gaps`. An odd pixel goes first."""
         before = Counter(gaps)
         lengths = [1 if each in self.thin else size for each in range(self.cells)]
         ends = list(accumulate(length + before[each] for each, length in enumerate(lengths)))
@@ -94,7 +94,7 @@ class _Axis(NamedTuple):
         return [(first + end - length, length) for end, length in zip(ends, lengths, strict=True)]
 
     def spare_gaps(self, room: int, size: int) -> Iterable[int]:
-        """Glyphs that touch are hard to read: with one gap too few, only the middle pair does."""
+        """Gaps that keep glyphs apart. If there is room for all but one, the middle pair touch."""
         spare = room - self.cells * size
         if self.thin or size < GLYPH_SIZE or self.cells % 2 or spare < self.cells - 2:
             return ()
@@ -102,7 +102,7 @@ class _Axis(NamedTuple):
 
 
 class _Outline(NamedTuple):
-    """All of a board that decides its layout."""
+    """The properties of a board that decide its layout."""
 
     width: int
     height: int
@@ -141,7 +141,7 @@ def layout_of(
 
 @lru_cache(maxsize=16)
 def _under_band(panel: Panel, board: _Outline, rows: int, least: int) -> Layout | None:
-    """None if a band would shrink the cells to less than `least` pixels across."""
+    """The layout under a band of `rows`. None if that shrinks cells to below `least` pixels."""
     whole = panel.whole
     rest = whole._replace(top=whole.top + rows, height=whole.height - rows)
     full = _layout(panel, board, whole)
@@ -177,7 +177,7 @@ def _layout(panel: Panel, board: _Outline, whole: Box) -> Layout | None:
     room = whole.grown(-1) if has_ring else whole
     size, every_gap = size_in(room), (board.width - 1, board.height - 1)
     is_plain = not (board.checkered or across.thin or down.thin or board.tall)
-    # Glyphs are worth more than lines, but not in regions, where they would touch in blocks.
+    # Drop the lines if they leave no room for glyphs, except in regions, whose glyphs would merge.
     least_lined = 2 if board.regions else min(size, GLYPH_SIZE)
     lined = is_plain and size_in(room, every_gap) >= max(2, least_lined)
     divided = size_in(room, (len(across.cuts), len(down.cuts)))
@@ -261,7 +261,7 @@ def _link(panel: Panel, one: Box, other: Box) -> set[int]:
 
 
 def _tall_boxes(panel: Panel, board: _Outline, room: Box) -> list[Box]:
-    """The cells of each column share its whole height, leaving a row of border at each end."""
+    """Share each column's height among its cells, leaving a border row at each end if it fits."""
     is_framed = panel.border == "shared" and room == panel.whole
     if is_framed and room.height - 2 >= GLYPH_SIZE * board.height:
         room = Box(0, 1, room.width, room.height - 2)
@@ -298,7 +298,7 @@ def _outlines(panel: Panel, board: _Outline, boxes: list[Box]) -> set[int]:
 
 
 def _free_strips(panel: Panel, area: Box) -> Pixels:
-    """The outermost rows that the board leaves free, or else such columns. Clockwise."""
+    """The panel's top and bottom rows, where the board leaves them free, or else its sides."""
     if panel.border == "none":
         return ()
     rows = [y for y in (0, panel.height - 1) if not 0 <= y - area.top < area.height]

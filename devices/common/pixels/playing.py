@@ -1,4 +1,4 @@
-"""A game in progress."""
+"""Drawing a game in progress on a panel of pixels."""
 
 from math import ceil
 
@@ -31,7 +31,7 @@ def draw_playing(canvas: Canvas, painter: BoardPainter, scene: Scene, now: float
     is_short = left is not None and left < SHORT_OF_TIME_SECONDS
     beat = 0 if state.paused else 2 * since_turn if is_short else since_turn
     has_border = painter.layout.border or len(border) >= _LEAST_EDGE
-    # Three or more colours are not enough for every eye, so with no room for shapes motion helps.
+    # Not everyone can tell three colours apart. With no room for shapes, the mover's pieces pulse.
     is_crowd = len(state.players) > 2 and max(painter.layout.boxes[0][2:]) < GLYPH_SIZE
     has_turns = len(state.players) > 1 and not state.real_time
     pulses = has_turns and (is_crowd or not has_border)
@@ -57,7 +57,7 @@ def draw_playing(canvas: Canvas, painter: BoardPainter, scene: Scene, now: float
 
 
 def draw_highlights(canvas: Canvas, painter: BoardPainter, elapsed: float) -> None:
-    """The game's own. One that has no room beside its piece alternates with it."""
+    """Draw the game's own highlights. A mark with no room beside its piece alternates with it."""
     for index, highlight in painter.highlights:
         color = from_hex(highlight.rgb) if highlight.rgb else AMBER
         beside = {"dot": painter.dot, "ring": painter.ring}.get(highlight.look or "")

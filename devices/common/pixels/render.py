@@ -23,7 +23,7 @@ SCORE_PAUSE_SECONDS = 2.5
 
 
 class Renderer:
-    """Keeps the work that a state's frames share, and warns once of a board that does not fit."""
+    """Reuses one painter for a state's frames, and warns once of a board that does not fit."""
 
     def __init__(self, panel: Panel) -> None:
         self._panel = panel
@@ -83,7 +83,7 @@ def _draw_news(canvas: Canvas, state: State, scene: Scene, now: float) -> bool:
 
 
 def _news(state: State) -> _News:
-    """The most pressing words."""
+    """The most urgent text to show over the whole panel, if any."""
     notice, menu = state.notice, state.menu
     if is_thinking(state):
         return _News()
@@ -98,7 +98,7 @@ def _news(state: State) -> _News:
     if len(state.players) == 1:
         said = words.points(state) or words.solo_verdict(state), words.best_score(state)
         return _News(tuple(filter(None, said)), GOLD, True, SCORE_PAUSE_SECONDS)
-    if words.places(state):  # the podium tells it
+    if words.places(state):  # the podium shows the result
         return _News()
     return _News(tuple(filter(None, (words.points(state), words.result_text(state)))))
 

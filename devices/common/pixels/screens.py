@@ -22,7 +22,7 @@ from glowboard.devices.common.pixels.playing import border_pulse
 from glowboard.devices.common.words import TROUBLES, menu_detail, menu_lines
 from glowboard.protocol.state import Menu
 
-STEPS_A_SECOND = 5  # a pixel of moving text can flash at half of this
+STEPS_A_SECOND = 5  # scrolling text can flash a pixel at half this rate
 _PITCH = font.HEIGHT + 1
 _PLAY = (
     ("#....", "##...", "###..", "####.", "####.", "###..", "##...", "#...."),

@@ -13,7 +13,7 @@ MINOR_LEVEL = 0.55
 SHADE_LEVEL = 0.68
 _TALLY = 5
 _FULL_COUNT = 8
-# By seat, for three or more sides whose pieces have no glyphs: no four colours suit every eye.
+# One glyph per seat, for three or more players whose pieces have none: colour alone is not enough.
 SEAT_GLYPHS = (
     ("###", "###", "###"),
     ("###", "#.#", "###"),
@@ -46,7 +46,8 @@ def shape_of(
     pixels, side = panel.pixels(box), min(box.width, box.height)
     if count is not None and (number := _number(panel, box, count, is_light)):
         return number
-    if count is not None and not (piece.rgb and piece.glyphs):  # or else its look tells the count
+    # A piece with its own colour and glyph shows its count by its look, so it needs no pips.
+    if count is not None and not (piece.rgb and piece.glyphs):
         return _pips(panel, box, count)
     glyphs = [glyph for glyph in piece.glyphs if scale_in(glyph, box.width, box.height)]
     if glyphs and side >= GLYPH_SIZE:
@@ -69,9 +70,9 @@ def _figure(panel: Panel, box: Box, bitmap: Bitmap) -> Shape:
 
 
 def _number(panel: Panel, box: Box, count: int, is_raised: bool) -> Shape | None:
-    """The digits side by side, or else one above the other.
+    """The count as a figure, its digits side by side or else stacked. None if neither fits.
 
-    In tall cells every second number stands higher, or a row of them would read as one.
+    In tall cells every second number stands higher, or a row of them would read as one number.
     """
     if box.height > 2 * max(box.width, font.HEIGHT):
         height = max(box.height // 2, len(str(count)) * (font.HEIGHT + 1) - 1)
@@ -85,7 +86,7 @@ def _number(panel: Panel, box: Box, count: int, is_raised: bool) -> Shape | None
 
 
 def _pips(panel: Panel, box: Box, count: int) -> Shape:
-    """A pixel for each, from the bottom left, shaded in fives. A lone pixel gets brighter."""
+    """Light `count` pixels from the bottom left, in fives. A one-pixel cell uses brightness."""
     pixels = panel.pixels(box)
     if len(pixels) == 1:
         return Shape(((pixels, 0.3 + 0.7 * min(max(count, 0), _FULL_COUNT) / _FULL_COUNT),))

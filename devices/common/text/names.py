@@ -1,11 +1,11 @@
-"""Players' names in little room, always told apart."""
+"""Shortens players' names for small displays, keeping them distinct."""
 
 from glowboard.devices.common.words import to_ascii
 from glowboard.protocol.state import Player, State
 
 
 def short_name(state: State, player: Player, room: int) -> str:
-    """The name's short form, cut if need be. A cut that could be another player gets the seat."""
+    """The name in `room` characters. If it could be another player's, it ends with the seat."""
     if room < 1:
         return ""
     form = _short_form(state, player, room)

@@ -10,7 +10,7 @@ from glowboard.protocol.state import Player, SeatNumber, State
 
 MENU_TIP = "Hold ok for menu"
 _LEAST_NAME = 2
-_LONGEST_COLOR = 6  # but for magenta
+_LONGEST_COLOR = 6  # letters in the longest colour name other than magenta
 _PAGE_SECONDS = 2.5
 _BEST_SHOWN = 3
 
@@ -22,7 +22,7 @@ def scores(state: State, width: int, scene: Scene, now: float) -> str:
 
 
 def player_rows(state: State, width: int, rows: int, scene: Scene, now: float) -> list[str]:
-    """All the players in so many rows. Too many take turns, beginning with the one to move."""
+    """The players in `rows` lines. If not all fit, pages alternate, starting with the mover's."""
     players = state.players
     if len(players) == 1:
         return [_alone(state, width, scene, now), state.title or state.game][:rows]
@@ -36,7 +36,7 @@ def player_rows(state: State, width: int, rows: int, scene: Scene, now: float) -
     room = width // across - longest - 2
 
     def entry(player: Player, value: str) -> str:
-        """With no room for a name, the colour's initial, which no two share."""
+        """With no room for a name, use the colour's initial, which is unique."""
         arrow = ">" if player.seat == _mover(state) else " "
         name, color = _name_or_color(state, player, room), player.color.capitalize()
         if room < _LEAST_NAME or (color.startswith(name) and room < _LONGEST_COLOR):
@@ -53,7 +53,7 @@ def player_rows(state: State, width: int, rows: int, scene: Scene, now: float) -
 
 
 def _mover(state: State) -> SeatNumber | None:
-    """Whom to point at. In real time all move at once."""
+    """The seat that gets the arrow. None in real time, where all move at once."""
     return None if state.real_time else state.to_move
 
 
@@ -74,8 +74,8 @@ def _alone(state: State, width: int, scene: Scene, now: float) -> str:
 def _pair(state: State, width: int, scene: Scene, now: float) -> str:
     """Both players, with an arrow at the one to move.
 
-    A game's own points stand by each player, as in `>Red 11 Green 23`. Games won stand between
-    them, in a match of several. Clocks come before names.
+    A game's own points follow each name, as in `>Red 11 Green 23`. Otherwise, in a match of
+    several games, games won go in the middle. If room is short, clocks stay and names go.
     """
     has_clock = state.clock is not None and state.phase == "playing"
     points = words.points(state)
@@ -177,7 +177,7 @@ def _focus(state: State, width: int) -> str:
 
 
 def focus_pages(state: State, width: int, roll: tuple[int, ...]) -> list[str]:
-    """While a piece is being chosen, the last move is beside it, or else alternates with it."""
+    """`focus` as pages. While a piece is being chosen, the last move is beside it or on a page."""
     line = focus(state, width, roll)
     is_choosing = marks.person_is_to_move(state) and _piece_words(state, state.cursor or "")
     if state.picked or roll or not (state.last_move and is_choosing):
@@ -187,7 +187,7 @@ def focus_pages(state: State, width: int, roll: tuple[int, ...]) -> list[str]:
 
 
 def alerts(state: State, width: int) -> list[str]:
-    """What must not be missed, the most urgent first."""
+    """Lines about a notice, an offer, a hint, the game's news and absences, most urgent first."""
     lines = [state.notice.text] if state.notice else []
     if state.offer:
         what = "draw" if state.offer.what == "draw" else "take back"
@@ -212,7 +212,7 @@ def match_score(state: State) -> str:
 
 
 def games_won(state: State) -> list[str]:
-    """The match's score, where the game's own points have taken its place."""
+    """A line with the match's score, if the game's own points are shown in its usual place."""
     is_hidden = words.points(state) and state.match.games > 1 and len(state.players) > 1
     return [match_score(state)] if is_hidden else []
 
@@ -231,7 +231,7 @@ def results(state: State, width: int) -> list[str]:
         only_game = state.match.games == 1
         if champion:
             won = named_whole("{} wins match", state, state.player(champion), width)
-            # Where the name would scroll, the shorter verdict says as much of a single game.
+            # In a one-game match, fall back on the shorter "wins!" if this line would scroll.
             verdicts = (
                 [won, *verdicts] if not only_game else [won] if len(won) <= width else verdicts
             )
@@ -241,7 +241,7 @@ def results(state: State, width: int) -> list[str]:
 
 
 def standings(state: State, width: int) -> list[str]:
-    """The places of three or more, or the best scores of a game for one."""
+    """The places of three or more players, or the best scores of a game for one."""
     lines = [
         named(f"{words.ordinal(place)} {{}}", state, player, width)
         for place, player in words.places(state)

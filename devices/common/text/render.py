@@ -75,7 +75,7 @@ def _menu(state: State, menu: Menu, width: int, rows: int, idle: float) -> list[
     place = f"{menu.index + 1}/{len(menu.items)}"
 
     def with_notice(text: str) -> str:
-        """What a player did comes first, and a fault second."""
+        """Alternate `text` with any notice. A fault comes after it, and other news before."""
         pages = [text, state.notice.text] if state.notice else [text]
         return alternate(pages if has_fault(state) else pages[::-1], width, idle)
 
@@ -114,7 +114,7 @@ def _is_starting(state: State, scene: Scene, width: int) -> bool:
 
 
 def _intro(state: State, width: int, rows: int, scene: Scene, now: float) -> list[str]:
-    """The colours, at the start of a match; then who begins."""
+    """The opening screen: the players' colours or the game's number, then who begins."""
     beginner = state.player(state.to_move or state.match.first)
     begins = [named("{} begins", state, beginner, width), phrases.MENU_TIP]
     if rows == 4:
@@ -151,7 +151,7 @@ def _playing(state: State, width: int, rows: int, scene: Scene, now: float) -> l
 
 
 def _heading(state: State, width: int, scene: Scene, now: float) -> str:
-    """The scores. While nobody presses, they now and then give way to games won, in words."""
+    """The top line: the scores, alternating with `Games won` while nobody presses."""
     is_due, won = current_slide(SCORE_SECONDS, now - scene.focus_at)[0], phrases.match_score(state)
     has_wins = len(state.players) > 1 and any(each.score for each in state.players)
     if is_due and (has_wins or phrases.games_won(state)) and not state.clock and len(won) <= width:

@@ -1,4 +1,4 @@
-"""Answers the asks for game trees and reviews."""
+"""Answers other devices' requests (`Ask`) for a game tree or a review of a game."""
 
 import logging
 from collections import Counter
@@ -14,8 +14,9 @@ from glowboard.search import tasks
 
 log = logging.getLogger(__name__)
 
-MAX_WAITING_ASKS = 16  # of each kind
-# What one review gets, in time limits. It is counted in positions, so a slow machine takes longer.
+MAX_WAITING_ASKS = 16  # for trees and for reviews separately
+# A review gets this many times `think_seconds`. The time is converted to a number of positions, so
+# a slow machine takes longer.
 REVIEW_LIMITS = 10
 
 

@@ -1,4 +1,4 @@
-"""Which games load here, and whether their settings are right. Only hosts import them."""
+"""Finds which games load here, and checks their settings. Only child processes import a game."""
 
 import logging
 import time
@@ -20,7 +20,7 @@ from glowboard.search import tasks
 log = logging.getLogger(__name__)
 
 LOAD_SECONDS = 20.0
-# After this long, the built-in games stop waiting for plug-ins that are still loading.
+# The AI waits this long for plug-ins to load, then comes online with the built-in games.
 PATIENCE_SECONDS = 1.5
 
 
@@ -49,7 +49,7 @@ class Survey:
     def run(self, on_change: Callable[[], None] = lambda: None) -> None:
         try:
             library = self._library(())
-            # A file may be meant to replace the game that it is named after.
+            # Hold back a built-in game that has a game file's name, since the file may replace it.
             later = {*library.plug_ins(), *(file.stem for file in self._files)}
             self._list(library, [name for name in library.names() if name not in later])
             self._patient_until = time.monotonic() + PATIENCE_SECONDS

@@ -17,13 +17,14 @@ from glowboard.search import tasks
 
 log = logging.getLogger(__name__)
 
-# Every lane can always have one host, so none waits for another. The move lanes may also share
-# one for each core. A game that has lately hung or died is kept to the lane `suspect`.
+# A lane is a queue of tasks. Each can always use one host (a child process), so no lane waits for
+# another. The move lanes may also share one host per core. The moves of a game that has recently
+# hung or crashed go in the lane `suspect`.
 Lane = Literal["quick", "deep", "tree", "review", "suspect"]
 MOVE_LANES: tuple[Lane, ...] = ("quick", "deep")
 
-LATE_SECONDS = 0.5  # past its time, a task stops counting against its lane
-HANG_SECONDS = 4.0  # how much longer than its time a plug-in may go with no sign of life
+LATE_SECONDS = 0.5  # a task that overruns by this much no longer holds up its lane
+HANG_SECONDS = 4.0  # a plug-in that is silent this long past its time limit has hung
 SUSPECT_SECONDS = 600.0
 MIN_SECONDS = 0.005
 
@@ -32,8 +33,8 @@ MIN_SECONDS = 0.005
 class Work:
     """A task that gets `seconds`, or fewer if its lane could not otherwise finish by `finish_by`.
 
-    It is given the host that last served its `table`, if that is free, for what it remembers.
-    `on_end` comes after the last answer, with the words of any fault.
+    It runs on the host that last served its `table` if that is free, to reuse the host's caches.
+    `on_end` is called after the last answer, with the fault's message or None.
     """
 
     task: Callable[..., Any]
@@ -50,7 +51,7 @@ class Work:
 
 
 class Lanes:
-    """Call `step` after any change, when a busy host stirs, and at the time that it returns."""
+    """Call `step` after any change, when a busy host has I/O, and at the time `step` returned."""
 
     def __init__(self, setup: tasks.Setup, cores: int, new_host: Callable[[], Host] = Host) -> None:
         self._setup, self._cores = setup, cores

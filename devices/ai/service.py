@@ -1,4 +1,4 @@
-"""The AI as a device: it follows its tables, hands questions to its workers, and sends answers."""
+"""The AI as a device: it follows its tables, runs searches in hosts, and sends the answers."""
 
 import heapq
 import logging
@@ -66,7 +66,7 @@ class Service:
         self._rngs: defaultdict[str, Random] = defaultdict(lambda: Random(settings.seed))
         self._offer = Offer(session.tables, time.monotonic())
         self._games: tuple[str, ...] = ()
-        # The session's thread fills these.
+        # Callbacks on the session's thread fill these queues, and `_step` empties them.
         self._replies: deque[tuple[str, Message]] = deque(maxlen=MAX_UNREAD_ASKS)
         self._changes: deque[tuple[str, float]] = deque()
         self._unread_asks: deque[tuple[str, Message]] = deque(maxlen=MAX_UNREAD_ASKS)
@@ -77,7 +77,7 @@ class Service:
             session.listen(session.topics.reply(table, session.id), partial(self._on_reply, table))
 
     def run(self) -> None:
-        # Waiting on the session would bring it online before it knows its games.
+        # `session.wait` would bring the AI online before it knows its games, so sleep instead.
         while self._session.running and self._survey.is_holding_up(time.monotonic()):
             time.sleep(0.002)
         while True:
@@ -105,7 +105,7 @@ class Service:
         self._session.wake()
 
     def _step(self, now: float) -> float:
-        """Do what is due, and return the time when something else is."""
+        """Do what is due, and return the time at which the next step is due."""
         if fault := self._survey.settings_fault:
             raise UserError(fault)
         if (games := tuple(self._survey.games)) != self._games:
@@ -135,7 +135,7 @@ class Service:
         return self._offer.due_at
 
     def _follow(self, table: str, heard_at: float) -> None:
-        """Drop the table's job if its question has changed, and begin the new one."""
+        """Follow the table's newest state: cancel searches that are stale, and start new ones."""
         state = self._session.view(table).state
         if state is None:
             return
@@ -187,7 +187,7 @@ class Service:
     def _schedule(self, table: str) -> None:
         if (due_at := self._due_at(table)) < inf:
             heapq.heappush(self._due, (due_at, table))
-        if len(self._due) > 4 * MAX_TABLES:  # most belong to moves made long before their time
+        if len(self._due) > 4 * MAX_TABLES:  # most entries are for moves already made
             self._due = sorted((self._due_at(name), name) for name in self._takers)
 
     def _due_at(self, table: str) -> float:

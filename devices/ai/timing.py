@@ -9,8 +9,8 @@ from glowboard.protocol.state import State
 
 QUICK_LEVELS = ("easy", "medium")
 QUICK_SECONDS = 0.25
-# Shares of the time limit: what a search gets, which leaves some for sending its answer, and the
-# time by which all waiting searches should be over.
+# Multiples of the time limit. A search gets SEARCH_SHARE, which leaves time to send its answer.
+# Even a search that had to wait for a host should be over by FINISH_SHARE.
 SEARCH_SHARE = 0.95
 FINISH_SHARE = 1.5
 # A game's clock is spent as if this many moves were always still to come.
@@ -18,8 +18,11 @@ MOVES_TO_GO = 25
 
 
 class Timing(NamedTuple):
-    """Seconds from the question: the least before it is answered, the most to search, by when the
-    search should be over, and when any move must go so as not to lose on time."""
+    """The timing of one answer, in seconds from the question.
+
+    The AI answers no sooner than `pause`, searches for at most `search`, and aims to be done by
+    `finish`. At `latest` it plays any legal move, so as not to lose on time.
+    """
 
     pause: float
     search: float
@@ -36,7 +39,7 @@ def timing_for(question: Question, state: State, settings: AiSettings) -> Timing
     if state.clock is None or state.to_move is None:
         return Timing(pause, search, FINISH_SHARE * limit)
     control, left = state.clock.control, state.clock.left[state.to_move - 1]
-    # The margins are for the network and a busy machine, in proportion when time is short.
+    # Keep a margin for the network and a busy machine. It shrinks when time is short.
     allowed = left - min(0.5, left / 2)
     if control.seconds:
         allowed = min(allowed, left / MOVES_TO_GO + 0.8 * control.increment)

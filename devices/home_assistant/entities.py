@@ -71,7 +71,7 @@ def discovery(settings: HomeAssistantSettings, table: str, table_id: str, presen
 
 
 def values(state: State) -> Json:
-    """Nothing here changes at a tick, or Home Assistant would record every one."""
+    """The entities' values. None may change with every tick: Home Assistant records each change."""
     has_turn = state.phase == "playing" and not state.real_time
     mover = state.player(state.to_move) if state.to_move and has_turn else None
     seats: Json = {}

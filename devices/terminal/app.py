@@ -40,7 +40,7 @@ def run(settings: TerminalSettings, session: Session) -> None:
             if size != (size := tty.size):
                 session.announce(largest_board=largest_board_in(*size))
             at_welcome = view.state is not None and view.state.phase == "welcome"
-            # The usual table's link stays short, so that its code fits a small terminal.
+            # The default table's link omits its name, so that the QR code fits a small terminal.
             linked_table = None if session.table == DEFAULT_TABLE else session.table
             join_code = read_join_code(session.data) if web else None
             screen = Screen(
@@ -57,7 +57,7 @@ def run(settings: TerminalSettings, session: Session) -> None:
                 roll=scene.dice(now),
                 steers=steered_seats(view.live, session.id) if view.live else (),
             )
-            # In real time, keys are still coming when a game ends.
+            # In real time, players are still pressing keys as a game ends: do not skip the result.
             guarded = view.live if view.live and view.live.real_time else None
             if guarded:
                 guard.see(guarded, now)

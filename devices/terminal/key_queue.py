@@ -34,7 +34,7 @@ class KeyQueue:
 
     @property
     def refusal(self) -> str:
-        """Why a key has just done nothing."""
+        """The engine's reason for refusing the last key, for a few seconds afterwards."""
         return self._refusal if time.monotonic() - self._refused_at < REFUSAL_SECONDS else ""
 
     def add(self, key: str) -> None:

@@ -29,9 +29,10 @@ def steered_seats(state: State, device: str) -> tuple[SeatNumber, ...]:
 
 
 def input_for(key: str, state: State, device: str = "") -> Press | Pick | None:
-    """Esc closes a menu or puts a piece down. A match's menu outlasts turns, so it needs none.
+    """The input for a key, if any. Esc closes a menu or puts a piece down.
 
     W, A, S and D are arrows too. In real time they steer the keyboard's second seat, if any.
+    A press for a match's menu names no turn, since the menu stays open as turns pass.
     """
     seat = None
     if key in _SECOND_ARROWS:

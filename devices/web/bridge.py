@@ -59,7 +59,7 @@ class Bridge:
         self._listen(session.topics.catalog(ANY), self._hear_catalog)
 
     def summaries(self, wanted: str = "") -> list[dict[str, object]]:
-        """A line about each table, for choosing one; or about the `wanted` one, if it is here."""
+        """The title and status of every table, or only of `wanted` if this device serves it."""
         views = {wanted: self._views[wanted]} if self.serves(wanted) else self._views
         return [
             {
@@ -95,7 +95,7 @@ class Bridge:
     def remove(self, page: Page) -> None:
         self.pages.remove(page)
         if self._sensing.get(page.table) is page:
-            # Pretend pieces that nobody can reach must not hold up a clock.
+            # The page's pretend sensing board has gone, and must not hold up the game's clock.
             del self._sensing[page.table]
             self._session.send(Sense(None), page.table)
         self._announce_guests()
@@ -109,7 +109,7 @@ class Bridge:
             page.answer(number, Reply(None, False, error=refusal.code, message=refusal.message))
 
     def beat(self) -> None:
-        """Show every page that its connection is alive, and do what only time brings about."""
+        """Send every page a heartbeat, and expire silent devices and old phone codes."""
         now = time.monotonic()
         for page in self.pages:
             page.tell("beat", self._clock())
@@ -122,7 +122,7 @@ class Bridge:
         """Close the pages whose token is no longer valid, and show the rest the new address."""
         for page in self.pages:
             if page.is_local_board and page.token != self._access.token:
-                # It shows the new join code to everyone else.
+                # The local Board page stays connected, since it shows others the new join code.
                 page.token = self._access.token
                 page.tell("token", page.token)
             if not self._access.admits(page.token):
@@ -149,7 +149,10 @@ class Bridge:
         session.send(replace(message, id=request_id), page.table)
 
     def _acts_as_controller(self, page: Page) -> bool:
-        """Board on this machine does, and so do its browser's other pages, until they sit down."""
+        """Whether the page's inputs are sent as this device's own, rather than as a guest's.
+
+        True for a Board page on this machine and its browser's other pages, until they take a seat.
+        """
         is_boards_browser = page.is_local and self._board_browsers.get(page.table) == page.browser
         state = self._views[page.table].state
         is_seated = state and any(each.device == self._sender(page) for each in state.players)
@@ -166,7 +169,7 @@ class Bridge:
         return f"{self._session.id}/{page.guest}"
 
     def _view(self, table: str) -> dict[str, object]:
-        """`heardAt` dates the state by the beats' clock, for a page to count its clock down."""
+        """`heardAt` is when the state arrived, on the beats' clock, so a page can count down."""
         view = self._views[table]
         trouble = view.trouble and ". ".join(trouble_lines(view.trouble))
         return {"state": view.state, "trouble": trouble, "heardAt": self._heard_at.get(table)}
@@ -192,7 +195,7 @@ class Bridge:
         return self._access.poster(table if len(self._views) > 1 else None)
 
     def _listen_for_answers(self, table: str) -> None:
-        """Only once a page opens there, so that a table with no visitor costs next to nothing."""
+        """Subscribe when a table's first page opens, so that unvisited tables cost little."""
         if table not in self._visited:
             self._visited.add(table)
             self._listen(self._session.topics.reply(table, self._session.id), self._hear_reply)
@@ -220,7 +223,7 @@ class Bridge:
                     self._drop_old_names(table, catalog.renames)
 
     def _drop_old_names(self, table: str, renames: int) -> None:
-        """Pages ask again for the results that they show."""
+        """After a player is renamed, have pages fetch results again, and drop saved standings."""
         self._renames[table] = renames
         self._broadcast(table, "renames", renames)
         if self._last_standings.pop(table, None):
@@ -232,7 +235,7 @@ class Bridge:
             self._device_changed(route.id, before)
 
     def _device_changed(self, device: str, before: Presence | None) -> None:
-        # An organizer leaves with its last game, and takes the standings out of its presence.
+        # Keep the standings, which vanish from an organizer's presence when its tournament ends.
         if before and any(each.points for each in before.standings):
             for table in filter(self.serves, before.tables):
                 self._last_standings[table] = before
@@ -245,7 +248,7 @@ class Bridge:
         return {device: each for device, each in self._devices.serving(table) if each.role == "ai"}
 
     def _computers(self, table: str) -> list[object]:
-        """`bot` is its name, or None for Glowboard's own AI."""
+        """The table's online computer players. `bot` is a bot's name, or None for our own AI."""
         return [
             {
                 "device": device,
@@ -257,7 +260,7 @@ class Bridge:
         ]
 
     def _tournament(self, table: str) -> dict[str, object] | None:
-        """The one that is running, or else the last, until the table's next match."""
+        """The running tournament's standings, or else the last one's until the next match."""
         online = self._devices.serving(table)
         live = next((each for _, each in online if each.standings), None)
         if (shown := live or self._last_standings.get(table)) is None:

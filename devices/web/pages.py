@@ -1,4 +1,4 @@
-"""The open pages, and each browser's fair share of the places and of the engine's time."""
+"""The open pages, with limits that stop one browser taking all the sockets or requests."""
 
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -29,7 +29,7 @@ class Pages:
         return self._by_table.get(table, ())
 
     def tables(self) -> Iterable[str]:
-        """Those where a page is open."""
+        """The tables that have a page open."""
         return self._by_table.keys()
 
     def has_room(self, browser: str) -> bool:
@@ -49,7 +49,7 @@ class Pages:
                 del self._by_table[page.table]
 
     def _surplus_page(self, newcomer: str) -> Page | None:
-        """The oldest page of the browser with the most, if it must make way for this one."""
+        """The oldest page of the browser with the most open, if it must make way for `newcomer`."""
         counts = Counter(page.browser for page in self)
         browser, count = counts.most_common(1)[0]
         if count > FAIR_PAGES > counts[newcomer]:

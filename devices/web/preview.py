@@ -24,7 +24,7 @@ patch(document.getElementById("board"), [grid(state, {{ active: true }})]);
 
 
 def page_for(state: State) -> str:
-    """A browser imports no script from a file, so each is held in an address of its own."""
+    """Browsers will not import modules from local files, so each script is a `data:` URL."""
     scripts = {
         each.name: each.read_bytes().replace(b'from "./', b'from "')
         for each in _STATIC.glob("*.js")

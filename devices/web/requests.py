@@ -44,7 +44,7 @@ class _Numbered(Struct):
 
 
 class _Request(_Numbered):
-    """`at` is the last beat that the page had heard, which dates the tap by our own clock."""
+    """`at` is the time of the last heartbeat that the page heard, on this process's clock."""
 
     at: float
     input: BrowserInput | None = None
@@ -54,7 +54,7 @@ class _Request(_Numbered):
 def guest_id(key: str, table: str = DEFAULT_TABLE) -> str:
     """Guest ids are public, so each is the hash of a key that only its browser has.
 
-    A browser is another guest at each table, so that a visit to one holds no seat at another.
+    A browser has a different id at each table, so a page at one table holds no seat at another.
     """
     secret = key if table == DEFAULT_TABLE else f"{table}/{key}"
     return hashlib.sha256(secret.encode()).hexdigest()[:24]
@@ -71,7 +71,7 @@ def request_number(text: str) -> int | None:
 def read_request(
     text: str, device: str, guest: str, now: float, computers: Container[str] = ()
 ) -> BrowserInput | Ask:
-    """What to pass on for this guest, who may seat any of the `computers`. Raises `Refusal`."""
+    """The input or ask to forward. A guest may seat any of the `computers`. Raises `Refusal`."""
     try:
         request = msgspec.json.decode(text, type=_Request)
     except (msgspec.MsgspecError, RecursionError) as error:

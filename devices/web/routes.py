@@ -27,7 +27,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
 }
 _STATIC = Path(__file__).parent / "static"
-# They hold no data, and are open to anyone who can reach the port.
+# These files hold no private data, so anyone who can reach the port may fetch them.
 _FILES = {
     **dict.fromkeys(("/", "/board", "/insight", "/history", "/ranking"), _STATIC / "index.html"),
     **{f"/static/{file.name}": file for file in _STATIC.glob("[!.]*")},
@@ -123,7 +123,7 @@ class Routes:
 def _file(request: web.BaseRequest) -> web.FileResponse:
     headers = {"Cache-Control": "no-cache", "Vary": "Accept-Encoding"}
     response = web.FileResponse(_FILES[request.path], headers=headers)
-    # aiohttp compresses even an answer that must be empty, and those bytes garble the next one.
+    # aiohttp compresses even a HEAD or 304 response, and those bytes garble the next response.
     if request.method == "GET" and not (request.if_none_match or request.if_modified_since):
         response.enable_compression()
     return response

@@ -25,7 +25,7 @@ SPARE_CONNECTIONS = 256
 _BEATS_PER_ACCESS_CHECK = 4
 _IDLE_SECONDS = 10
 
-# A malformed request is the sender's fault, and its report would quote headers, token and all.
+# Do not log malformed requests: the sender is at fault, and the log would quote the token.
 _http_log = logging.getLogger(f"{__name__}.http")
 _http_log.addFilter(
     lambda record: not (record.exc_info and isinstance(record.exc_info[1], HttpProcessingError))

@@ -19,7 +19,7 @@ _TASMOTA = "SetOption73 1, SetOption1 1 and SetOption13 1"
 
 
 def validate(settings: ButtonSettings) -> None:
-    """Only evdev knows the keys' names, and the settings may be for another computer."""
+    """Check the key names if evdev is installed. The settings may be for another computer."""
     if settings.keys:
         with suppress(pi.Unavailable):
             usb.switches(settings)

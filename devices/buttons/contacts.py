@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable
 from math import inf
 
-# A button's name, or that of the cell under which a key lies.
+# The name of a button, or of the cell that a key lies under.
 Control = str
 
 ARROWS = ("left", "right", "up", "down")
@@ -18,7 +18,7 @@ class Contact:
     or give menu if they are held. With `at_once`, all fire as they go down and none repeats.
 
     A level counts once it has been steady for `debounce`. A push that begins within `cooldown` of
-    the previous push's beginning is ignored, and so is one that was under way at the start.
+    the previous push's beginning is ignored, and so is a button that is already down at start-up.
     """
 
     def __init__(self, control: Control, debounce: float, cooldown: float) -> None:
@@ -41,7 +41,7 @@ class Contact:
         return None
 
     def cancel(self) -> None:
-        """Let the push that is under way, if any, do nothing more."""
+        """Stop the current push, if any, from repeating or from firing when held or released."""
         self._due = None
 
     def _push(self, now: float, at_once: bool) -> Control | None:

@@ -9,22 +9,23 @@ from glowboard.devices.common.pins import Pin
 
 QUEUED_EDGES = 1024  # the most that the kernel allows
 
-# Whether A and B are open, through one clockwise cycle from a click.
+# Whether contacts A and B are open, at each stage of a clockwise turn from one click to the next.
 _CYCLE = ((True, True), (False, True), (False, False), (True, False))
 
 
 class Quadrature:
     """Counts edges into steps. A bounce is one edge forward and one back, so it cancels out.
 
-    The count runs from the nearest click, or a knob that started between two would lose a step at
-    every reversal.
+    The count starts from the nearest click. Otherwise a knob that starts between two clicks would
+    lose a step at every reversal.
     """
 
     def __init__(self, a: bool, b: bool, edges_per_step: int) -> None:
         self._levels = a, b
         self._edges_per_step = edges_per_step
         self._edges = int(fmod((0, 1, 2, -1)[_CYCLE.index((a, b))], edges_per_step))
-        # Both closed is half way on most knobs, but a click on some. Stepping left there suits all.
+        # A knob that starts with both contacts closed is usually between clicks, but some models
+        # click there. Firing left steps at that position works for both kinds.
         self._left_at = -2 if self._edges == 2 else -edges_per_step
 
     def edge(self, on_a: bool, is_open: bool) -> Control | None:
@@ -41,7 +42,7 @@ class Quadrature:
 
 
 class Encoder:
-    """Uses gpiod itself, since Blinka can only poll a pin."""
+    """Uses gpiod directly, since Blinka can only poll a pin."""
 
     def __init__(
         self, pins: tuple[Pin, Pin], pull: str, edges_per_step: int, closing: ExitStack

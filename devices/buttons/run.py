@@ -20,7 +20,7 @@ from glowboard.protocol.inputs import BUTTONS
 from glowboard.protocol.text import plain
 
 _echo = partial(print, flush=True)
-# A keyboard that is taken over no longer reaches the terminal, and may be the only one.
+# The test watches for Ctrl-C itself, since a grabbed keyboard no longer reaches the terminal.
 _CTRL_C = {("KEY_LEFTCTRL", "KEY_C"), ("KEY_RIGHTCTRL", "KEY_C")}
 
 

@@ -167,13 +167,13 @@ class ButtonSettings(Struct, frozen=True):
 
     @property
     def keypad(self) -> tuple[int, int] | None:
-        """The width and height of the keys under cells."""
+        """The width and height of the grid of keys that pick cells, or None if there is none."""
         rows = self._key_rows()
         return (len(rows[0]), len(rows)) if rows else None
 
     @property
     def has_cursor(self) -> bool:
-        """Whether there are the buttons to step through any game's choices, and pick one."""
+        """Whether these controls can step through any game's choices and pick one."""
         buttons = self._buttons()
         return "ok" in buttons and bool(self.encoder or buttons & {"left", "right"})
 

@@ -17,7 +17,7 @@ from glowboard.protocol.errors import UserError
 
 log = logging.getLogger(__name__)
 
-# An event's type and code, and for an axis the end that it leans to: -1 or 1. For a key, 1.
+# An evdev event's type and code, then a direction: -1 or 1 for an axis, and always 1 for a key.
 Switch = tuple[int, int, int]
 
 SEARCH_SECONDS = 1.0
@@ -58,7 +58,7 @@ def nodes() -> list[Path]:
 
 
 def is_wanted(device: Any, settings: ButtonSettings, wanted: dict[Switch, Control]) -> bool:
-    """`settings.device` is a path or part of a name. Without it, any pad with a wanted key."""
+    """Match `settings.device`, a path or part of a name. If unset, any pad with a wanted key."""
     if settings.device.startswith("/"):
         return (pi.ROOT / settings.device[1:]).resolve() == Path(device.path).resolve()
     has_key = any((library().ecodes.EV_KEY, code, 1) in wanted for code in _keys(device))
@@ -69,7 +69,7 @@ def is_wanted(device: Any, settings: ButtonSettings, wanted: dict[Switch, Contro
 
 
 def is_control(device: Any) -> bool:
-    """Whether it is worth suggesting. Each HDMI port has the keys of a TV's remote control."""
+    """Whether `doctor` should suggest the device. HDMI ports list a TV remote's keys: skip them."""
     return bool(_keys(device)) and device.info.bustype != _BUS_CEC and not _is_sensor(device)
 
 
@@ -78,7 +78,7 @@ def _keys(device: Any) -> list[int]:
 
 
 def _is_keyboard(device: Any) -> bool:
-    """Whether it types. The keys past Delete are for media, and some gamepads have one."""
+    """Whether the device can type. Codes past Delete are media keys, which some gamepads have."""
     return any(code <= library().ecodes.KEY_DELETE for code in _keys(device))
 
 
@@ -90,7 +90,7 @@ def _is_sensor(device: Any) -> bool:
 
 
 class Pad:
-    """One device, for as long as it is plugged in. What is held when it goes does not fire."""
+    """One plugged-in device. A key that is held when the device is unplugged does not fire."""
 
     def __init__(self, device: Any, wanted: dict[Switch, Control], cooldown: float) -> None:
         self.device = device
@@ -119,7 +119,7 @@ class Pad:
         return self.contacts.read(down, time.monotonic(), at_once)
 
     def _resume(self) -> None:
-        """Start from what is down now, which is no press."""
+        """Read the device's state afresh. Keys that are already down do not count as presses."""
         self._closed = {(self._codes.EV_KEY, code, 1) for code in self.device.active_keys()}
         for code in self._axes:
             self._set(self._codes.EV_ABS, code, self.device.absinfo(code).value)
@@ -158,7 +158,7 @@ class Pads:
         self._settings, self._on_push = settings, on_push
         self._wanted = switches(settings)
         self._pads: dict[Path, Pad] = {}
-        # With the time that each node was made, since a new device may take an old one's path.
+        # Each ignored node's ctime, since a new device may take an old one's path.
         self._unwanted: dict[Path, int] = {}
         self._searched_at = -inf
         closing.callback(self._close)
@@ -192,7 +192,7 @@ class Pads:
     def _search(self) -> None:
         self._searched_at = time.monotonic()
         for path in nodes():
-            # One that cannot be opened is tried again: udev grants access after the node appears.
+            # A node that cannot be opened is retried: udev grants access only after it appears.
             with suppress(OSError):
                 made = path.stat().st_ctime_ns
                 if path not in self._pads and self._unwanted.get(path) != made:

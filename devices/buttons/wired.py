@@ -12,7 +12,7 @@ from glowboard.devices.common import pi
 from glowboard.devices.common.pins import Pin
 from glowboard.protocol.cells import cell_names
 
-# A push lasts much longer than either, and its release is timed at the quicker pace.
+# A push lasts much longer than either interval. Polling speeds up while a button is down.
 RESTING_POLL_SECONDS = 0.01
 POLL_SECONDS = 0.002
 
@@ -63,7 +63,7 @@ class Keypad:
 
     def down(self) -> set[Control]:
         rows = self._scan() if self._active_columns() else []
-        # Three keys at the corners of a rectangle look like four, so such a scan says nothing.
+        # Three keys at the corners of a rectangle look like four, so ignore such a scan.
         if not any(len(one & other) > 1 for one, other in combinations(rows, 2)):
             width = len(self._columns)
             self._down = {self.cells[y * width + x] for y, row in enumerate(rows) for x in row}

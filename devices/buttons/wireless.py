@@ -9,7 +9,7 @@ from glowboard.protocol.messages import decode
 
 
 class Clicks:
-    """One click may bring several messages: a counter tells them apart, or else the cooldown."""
+    """One click may send several messages. Repeats are found by a counter, or else the cooldown."""
 
     def __init__(self, rule: ClickRule, cooldown: float) -> None:
         self._rule, self._cooldown = rule, cooldown
@@ -35,7 +35,10 @@ class Clicks:
         return True
 
     def _fields(self, body: object) -> list[object]:
-        """The field's values where every condition holds, beside the field or else from the top."""
+        """The field's values in the records that meet every `where` condition.
+
+        A condition's path is looked up beside the field, or else from the top of the message.
+        """
         *above, name = self._rule.field.split(".")
         return [
             value
@@ -50,7 +53,7 @@ class Clicks:
 
 
 def _at(body: object, path: Sequence[str]) -> list[object]:
-    """What a path leads to. In a list, a number is an index, and a name is sought in every item."""
+    """The values at a path. In a list, a number is an index, and a name is sought in every item."""
     found = [body]
     for key in path:
         found = [child for parent in found for child in _children(parent, key)]
@@ -72,7 +75,7 @@ def _words(values: Sequence[object]) -> set[str]:
 
 
 def _conditions(where: Mapping[str, object]) -> Iterator[tuple[list[str], set[str]]]:
-    """TOML reads a dotted key without quotes as sections within sections."""
+    """Flatten `where` into paths and values: TOML reads an unquoted dotted key as nested tables."""
     for key, wanted in where.items():
         if isinstance(wanted, Mapping):
             yield from ((key.split(".") + path, words) for path, words in _conditions(wanted))

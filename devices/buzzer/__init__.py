@@ -1,4 +1,4 @@
-"""A buzzer: a click, a move, a refusal, a win and a draw."""
+"""A buzzer, with sounds for a click, a move, a refusal, a win and a draw."""
 
 from collections.abc import Iterable
 

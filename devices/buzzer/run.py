@@ -39,7 +39,7 @@ class NextSound:
             self._waiting = max(sound, self._waiting or sound, key=importance)
 
     def take(self, after: Sound | None = None) -> Sound | None:
-        """What came during a more important sound, `after`, is dropped."""
+        """Take the waiting sound. Drop it if it is less important than `after`, just played."""
         with self._lock:
             sound, self._waiting = self._waiting, None
         return None if sound and after and importance(sound) < importance(after) else sound

@@ -13,7 +13,7 @@ class Note(NamedTuple):
     seconds: float
 
 
-# From the least important to the most. Each has a rhythm of its own, for a buzzer with one pitch.
+# Least important first. Each tune has its own rhythm, since some buzzers have only one pitch.
 TUNES: dict[Sound, tuple[Note, ...]] = {
     "click": (Note(1568, 0.01),),
     "move": (Note(1047, 0.07),),
@@ -39,7 +39,7 @@ def sound_of_event(event: Event) -> Sound | None:
 
 
 def sound_of_change(before: State | None, after: State | None) -> Sound | None:
-    """For what has no event: an offer, a game that is called off, and the countdown."""
+    """The sound for a change that has no event: `table_news`, the countdown or a click."""
     if before is None or after is None:
         return None
     if (news := table_news(after)) and news != table_news(before):
@@ -50,14 +50,14 @@ def sound_of_change(before: State | None, after: State | None) -> Sound | None:
 
 
 def is_click(before: State | None, after: State | None) -> bool:
-    """Whether someone has stepped or picked. Nothing is known of what happened during trouble."""
+    """Whether someone has moved the cursor or picked. False if either state is unknown."""
     if before is None or after is None or after.asleep or before.moves != after.moves:
         return False
     return _focus(before) != _focus(after)
 
 
 def _focus(state: State) -> object:
-    """Not the menu's other items, which change as devices come and go."""
+    """What is selected. A menu's other items are left out: they change as devices come and go."""
     menu = state.menu
     item = menu and (menu.id, (menu.ids or menu.items)[menu.index])
     return item, None if state.real_time else state.cursor, state.picked

@@ -31,7 +31,7 @@ class Oled:
     def show(self, frame: Lines, now: float, brightness: int = 100) -> None:
         settings = self._settings
         if self._refreshed_at is None or 0 < settings.refresh_seconds <= now - self._refreshed_at:
-            self._chip.refresh()  # a driver's own set-up would blink
+            self._chip.refresh()  # the driver's full set-up would make the screen blink
             self._refreshed_at, self._shown = now, None
         if (frame, brightness) != self._shown:
             self._chip.draw(columns_of(frame, settings.height), 255 * brightness // 100)
@@ -51,7 +51,7 @@ class _Ssd1306:
     def refresh(self) -> None:
         for command in (0x8D, 0x14, 0x20, 0x00):  # charge pump on, and horizontal addressing
             self._oled.write_cmd(command)
-        self._oled.rotate(not self._settings.upside_down)  # its "rotated" is the usual way up
+        self._oled.rotate(not self._settings.upside_down)  # Adafruit's "rotated" is upright
         self._oled.poweron()
 
     def draw(self, columns: Sequence[int], contrast: int) -> None:
@@ -83,7 +83,7 @@ class _Sh1106:
 
 
 class _LumaLine:
-    """luma's serial interface over Blinka's bus, so that its faults are those of any display."""
+    """luma's serial interface over Blinka's bus, so that I2C errors match the other displays'."""
 
     def __init__(self, i2c: Any, address: int) -> None:
         self._device = pi.library("adafruit_bus_device.i2c_device").I2CDevice(i2c, address)
@@ -95,7 +95,7 @@ class _LumaLine:
         self._write(0x40, data)
 
     def cleanup(self) -> None:
-        """The bus is `Oled`'s to close."""
+        """Does nothing: `Oled` closes the bus."""
 
     def _write(self, kind: int, values: Sequence[int]) -> None:
         with self._device as device:

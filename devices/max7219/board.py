@@ -28,14 +28,14 @@ class Box(NamedTuple):
 
     @property
     def is_square(self) -> bool:
-        """Whether it has room for a shape."""
+        """Whether the box is 2×2, which is room for a seat's shape."""
         return self.width == self.height == 2
 
     def at(self, offsets: Offsets) -> Frame:
         return frozenset((self.left + x, self.top + y) for x, y in offsets)
 
     def filled(self, count: int = MATRIX_SIZE**2) -> Frame:
-        """So many of its pixels, from the bottom up."""
+        """`count` of the box's pixels, from the bottom up."""
         pixels = [(x, y) for y in range(self.height)[::-1] for x in range(self.width)]
         return self.at(tuple(pixels[: max(count, 0)]))
 
@@ -45,7 +45,7 @@ def fits(board: Board) -> bool:
 
 
 def boxes_of(board: Board) -> list[Box]:
-    """3×3 has cells of 2×2 at 0, 3 and 6; larger boards lose the gaps, and then the size.
+    """Cells are 2×2 with gaps up to a 3×3 board, 2×2 without gaps up to 4×4, then one pixel.
 
     On a wide board with counts, the cells of each column share its whole height, as bars.
     """
@@ -69,7 +69,7 @@ def boxes_of(board: Board) -> list[Box]:
 def draw_pieces(state: State, boxes: list[Box], now: float) -> Frame:
     """Seat 1 is a square and seat 2 a diagonal. With no room for shapes, seat 2 blinks.
 
-    In real time there is no cursor, so what is nobody's can have its quick blink.
+    In real time, neutral pieces with no room for a shape blink quickly, unlike the players'.
     """
     winking: set[int | None] = {2} if now % 1.5 >= 1.1 else set()
     has_own = any(each and each.seat for each in state.board.cells)
@@ -94,7 +94,7 @@ def draw_playing(state: State, scene: Scene, now: float) -> Frame:
     is_short = left is not None and left < SHORT_OF_TIME_SECONDS and not track
     if (is_short or words.has_fault(state)) and now % 1 < 0.2:
         frame ^= _CORNERS
-    # Legal cells glint, highlights are slow, and the hint has its own rhythm.
+    # Legal cells, highlights and the hint each blink at their own rhythm, to tell them apart.
     inverted = set(marks.legal_cells(state) if since_focus % 2 >= 1.85 else ())
     if (now - scene.turn_at) % 1.2 >= 0.7:
         inverted.update(index for index, _ in marks.game_highlights(state))
@@ -123,7 +123,7 @@ def draw_result(state: State, now: float, elapsed: float) -> Frame:
 
 
 def _clock_track(state: State, boxes: list[Box]) -> Offsets:
-    """Where a clock drains: the top row if the board leaves it free, or between a 3×3's cells."""
+    """The pixels that show the time left: the top row if free, or four between a 3×3's cells."""
     if not state.clock:
         return ()
     if all(box.top > 0 for box in boxes if box.height):

@@ -95,7 +95,7 @@ def _thinking(state: State, scene: Scene, now: float) -> Frame:
 
 
 def _playing(state: State, scene: Scene, now: float) -> list[Slide]:
-    """While nobody is thinking, the board takes turns with what there is to say."""
+    """Slides for when nobody is thinking: the board, then each piece of news as text."""
     if reason := _beyond_it(state):
         return [_words(reason)]
     said = " ".join(words.waiting_lines(state)), *words.game_news(state), words.points(state)

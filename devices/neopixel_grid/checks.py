@@ -50,7 +50,7 @@ def checks(settings: GridSettings) -> Iterator[Finding]:
 
 
 def dangers(settings: GridSettings) -> list[Finding]:
-    """What the device logs as it starts, since it runs all the same."""
+    """Faults that do not stop the device, which logs them as it starts."""
     findings = list(_check_map(settings))
     if settings.driver not in ("virtual", "sense_hat"):
         findings.append(check_power(settings))
@@ -121,7 +121,7 @@ def _check_pio() -> Finding:
 
 
 def _check_spi(settings: GridSettings) -> Iterator[Finding]:
-    yield from _check_clock(settings)  # first, so that one reboot can mend it and the bus
+    yield from _check_clock(settings)  # first, so one reboot can fix the clock and the bus
     yield check_bus("SPI")
     needed = strips.spi_bytes(settings, len(wiring_of(settings).sources))
     size = int(system_file("sys/module/spidev/parameters/bufsiz") or 4096)

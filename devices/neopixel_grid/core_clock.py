@@ -14,7 +14,10 @@ _DANGER = "the LEDs could lock at full white, past max_milliamps"
 
 
 def require_steady(vouched: bool) -> str:
-    """Returns how it is known. Someone's word counts only where the firmware cannot be asked."""
+    """Return why the clock is known to be steady, or raise `pi.Unavailable`.
+
+    `vouched` is the `steady_clock` setting, which counts only if the firmware cannot be asked.
+    """
     model = pi.model()
     if model.is_pi5:
         return "this model's SPI has a clock of its own"
@@ -40,7 +43,7 @@ def require_steady(vouched: bool) -> str:
 
 
 def _booted_settings() -> dict[str, int]:
-    """What the firmware is running with, which config.txt is not until the next boot."""
+    """The firmware's clock settings now in effect. config.txt may have changed since the boot."""
     command = ["vcgencmd", "get_config", "int"]
     try:
         said = subprocess.check_output(command, stderr=subprocess.DEVNULL, text=True, timeout=10)

@@ -23,7 +23,7 @@ _VALUES = [
 
 
 def find() -> Path:
-    """Its number depends on which screens are plugged in."""
+    """The Sense HAT's /dev/fb device, whose number depends on which screens are plugged in."""
     for name in sorted(pi.ROOT.glob("sys/class/graphics/fb*/name")):
         if name.read_text().strip() == _NAME:
             node = pi.ROOT / "dev" / name.parent.name

@@ -17,7 +17,7 @@ _COLORS = {"last_move": dim(WHITE, 0.3), "win": GOLD, "hint": TEAL}
 
 
 def under_pieces(display: Display[Frame], panel: Panel) -> Display[Frame]:
-    """Menus and trouble look as they do on any grid."""
+    """Change how `display` draws the board. Menus and errors look as they do on any grid."""
     limiter = FlashLimiter(panel.width * panel.height)
 
     def draw(scene: Scene, now: float) -> Frame:
@@ -58,7 +58,7 @@ def _draw(panel: Panel, state: State, elapsed: float) -> Frame:
 
 
 def _lights(state: State, elapsed: float) -> dict[int, Rgb]:
-    """What is to be picked up blinks, so that red need not be told from green."""
+    """Each lit cell's colour. Pieces to lift blink, so nobody has to tell red from green."""
     lights: dict[int, Rgb] = {}
     is_dim = elapsed / BLINK_SECONDS % 1 >= 0.6
     to_do = [each for each in state.highlights if each.kind in _TO_DO]
@@ -71,7 +71,7 @@ def _lights(state: State, elapsed: float) -> dict[int, Rgb]:
         color = dim(color, 0.2) if is_dim and each.kind in ("clear", "swap") else color
         lights |= dict.fromkeys(marks.cells_of(state, (each.cell,)), color)
     lights |= dict.fromkeys(marks.cells_of(state, state.picked), WHITE)
-    # While hands make the moves, the cursor would only distract.
+    # While players move sensed pieces by hand, the cursor would only distract.
     has_cursor = state.picked or state.menu or not state.sensed
     if has_cursor and not is_dim and (cursor := marks.cursor_cell(state)) is not None:
         lights[cursor] = WHITE

@@ -36,7 +36,7 @@ _DRAIN_SECONDS = 0.002
 
 
 def spi_bytes(settings: GridSettings, leds: int) -> int:
-    """A frame must be one transfer: the pause between two would end it."""
+    """A frame's size. It must fit one SPI transfer, since the LEDs take a pause as its end."""
     bytes_a_level = 8 if settings.driver == "spi" else 3
     return bytes_a_level * len(settings.order) * leds + _SPI_LEAD_IN_BYTES
 

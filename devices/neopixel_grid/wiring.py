@@ -46,7 +46,7 @@ def _leds(settings: GridSettings) -> list[list[Leds]]:
 
 
 def _places(settings: GridSettings) -> Rows:
-    if settings.driver in ("wled", "sense_hat"):  # each knows its own wiring
+    if settings.driver in ("wled", "sense_hat"):  # these map pixels to LEDs themselves
         return _path(settings.width, settings.height, "top-left", False, False)
     tiles = settings.tiles
     width, height = settings.width // tiles.across, settings.height // tiles.down

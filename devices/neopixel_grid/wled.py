@@ -23,7 +23,7 @@ _RGB_8_BITS, _DEFAULT_OUTPUT = 0x0B, 1
 def find(
     host: str, port: int, family: int = socket.AF_UNSPEC
 ) -> tuple[socket.AddressFamily, tuple[object, ...]]:
-    """WLED listens on IPv4, so that comes first."""
+    """Look up the controller's address, preferring IPv4, on which WLED listens."""
     try:
         found = socket.getaddrinfo(host, port, family, type=socket.SOCK_DGRAM)
     except (OSError, UnicodeError) as error:
@@ -55,7 +55,10 @@ class Wled:
         self._socket.close()
 
     def _follow(self, host: str, port: int, family: int) -> None:
-        """DHCP moves a panel, and UDP never says so. A look-up can take seconds, hence a thread."""
+        """Keep looking up the host: DHCP may change its address, and UDP would report no error.
+
+        This runs on its own thread, since a look-up can take seconds.
+        """
         while not self._closed.wait(LOOK_UP_SECONDS):
             with suppress(OSError):
                 _, self._address = find(host, port, family)

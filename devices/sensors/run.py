@@ -19,7 +19,7 @@ RETRY_SECONDS = 1.0
 
 
 class Reporter:
-    """Says what to send: each change, and again if the state shows that the table lacks it."""
+    """Decides when to send a reading: on each change, and again if the table's state lacks it."""
 
     def __init__(self, device: str, size: tuple[int, int]) -> None:
         self._device, self._size = device, size
@@ -40,7 +40,7 @@ class Reporter:
             return None
         if message == self._sent and now < self._sent_at + RETRY_SECONDS:
             return None
-        # A repeat that brings no new state has been refused, so it waits for the next state.
+        # Resend only once per state: if no new state follows, the engine has refused the reading.
         self._seen = (state, occupied) if message == self._sent else None
         self._sent, self._sent_at = message, now
         return message

@@ -17,7 +17,7 @@ Address = Annotated[int, Meta(ge=_FIRST_ADDRESS, le=_LAST_ADDRESS)]
 
 
 class SensorSettings(Struct, frozen=True):
-    """`cells` names the square on each input, in order; "" is an input with none."""
+    """`cells` names the square on each input, in order; "" marks an unused input."""
 
     driver: Literal["mcp23017", "matrix", "74hc165"] = "mcp23017"
     width: Side = 8
@@ -67,7 +67,7 @@ class SensorSettings(Struct, frozen=True):
 
     @property
     def expander_bits(self) -> list[int]:
-        """An input on GPA7 or GPB7 can corrupt the bus, so the data sheet has them as outputs."""
+        """The bits used as inputs. GPA7 and GPB7 need `pin7`, since they can corrupt the bus."""
         return [bit for bit in range(16) if self.pin7 or bit % 8 != 7]
 
     def pins(self) -> dict[str, Pin]:

@@ -18,7 +18,7 @@ Scan = Callable[[], Sequence[int]]
 
 
 class Switches:
-    """The pins are claimed until `closing` closes. A square changes once it has been steady."""
+    """Debounced readings of the squares. The pins are claimed until `closing` closes."""
 
     def __init__(self, settings: SensorSettings, closing: ExitStack) -> None:
         self._scan = _DRIVERS[settings.driver](settings, closing)
@@ -69,7 +69,7 @@ def _expanders(settings: SensorSettings, closing: ExitStack) -> Scan:
     chips, bits = [], settings.expander_bits
     for address in settings.expanders:
         try:
-            # A reset would drop the pull-ups under a device that is running, when doctor looks.
+            # No reset: `doctor` would switch off the pull-ups while the device is running.
             chip = library.MCP23017(bus, address, reset=False)
             chip.iodir, chip.ipol, chip.gppu = sum(1 << bit for bit in bits), 0, 0xFFFF
         except (OSError, ValueError):

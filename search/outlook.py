@@ -163,7 +163,12 @@ class Outlook:
         if self._has_evaluation:
             return (self._game.evaluate(position) or 0) if side == self._side else -WON
         games = min(samples, 4)
-        return WON * sum(self._played_out(position) for _ in range(games)) / games
+        try:
+            return WON * sum(self._played_out(position) for _ in range(games)) / games
+        except OutOfTime:
+            if self._may_stop:
+                raise
+            return self._lead(position) / 2  # The first round must finish, so go by the score.
 
     def _played_out(self, position: Any) -> float:
         game, rng = self._game, self._budget.rng

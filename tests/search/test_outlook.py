@@ -87,6 +87,28 @@ def test_with_no_time_at_all_a_snake_still_avoids_the_wall():
         assert search_with()(game, position, counted(Random(seed), nodes=0)).move == "down"
 
 
+class Dare(Bet):
+    """One of six first moves wins at once, and the rest lose later. It has no `evaluate`."""
+
+    def legal_moves(self, position):
+        return [*"abcde", "win"]
+
+    def to_move(self, position):
+        return CHANCE if len(position) == 2 else 0
+
+    def outcome(self, position):
+        if position == ("win",):
+            return Outcome(0, "won")
+        return Outcome(None, "lost") if position[2:] else None
+
+
+def test_with_no_time_and_no_evaluation_it_still_takes_a_win_in_one():
+    for seed in range(5):
+        budget = counted(Random(seed), nodes=0)
+        assert search_with()(Dare(GameOptions()), (), budget).move == "win"
+        assert budget.nodes < 20  # It plays no random games once its time is up.
+
+
 @pytest.mark.parametrize("level", LEVELS[1:])
 def test_the_levels_beat_two_random_players_at_dots(level):
     game, player = (

@@ -175,8 +175,7 @@ class Draughts(Game[Men, Path]):
         """PDN, in which the side that begins is Black."""
         result = {0: "1-0", 1: "0-1", None: "1/2-1/2"}[finished.winner]
         black, white = finished.names
-        date = finished.finished_at[:10].replace("-", ".")
-        tags = {"Site": finished.table, "Date": date, "Black": black, "White": white}
+        tags = {"Site": finished.table, "Date": finished.local_date, "Black": black, "White": white}
         tags = {"Event": "Glowboard game", **tags, "Result": result, "GameType": "21"}
         numbers, words = {name: number for number, name in NUMBERED.items()}, []
         for index, text in enumerate(finished.moves):

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Mapping, Sequence
+from datetime import datetime
 from typing import Any, ClassVar, Generic, Literal, NamedTuple, TypeVar
 
 from msgspec import Struct
@@ -90,6 +91,14 @@ class FinishedGame(Struct, frozen=True):
     places: tuple[int, ...] = ()
     points: tuple[int, ...] | None = None
     colors: tuple[str, ...] = ()
+
+    @property
+    def local_date(self) -> str:
+        """The day on which it ended here, as PGN and PDN write it: `2026.01.02`."""
+        try:
+            return datetime.fromisoformat(self.finished_at).astimezone().strftime("%Y.%m.%d")
+        except (ValueError, OverflowError):
+            return "????.??.??"
 
 
 class Game(ABC, Generic[Position, Move]):

@@ -1,7 +1,6 @@
 """Finished games as PGN."""
 
 import math
-from datetime import datetime
 
 import chess.pgn
 
@@ -21,7 +20,7 @@ def as_pgn(board: chess.Board, finished: FinishedGame) -> str:
     game.headers.update(
         Event="Glowboard game",
         Site=finished.table,
-        Date=_local_date(finished.finished_at),
+        Date=finished.local_date,
         Round="-",
         White=plain(finished.names[0]),
         Black=plain(finished.names[1]),
@@ -33,13 +32,6 @@ def as_pgn(board: chess.Board, finished: FinishedGame) -> str:
         game.headers["Termination"] = _TERMINATIONS.get(finished.reason, "normal")
     game.end().comments.append(finished.reason.replace("_", " "))
     return game.accept(chess.pgn.StringExporter())
-
-
-def _local_date(moment: str) -> str:
-    try:
-        return datetime.fromisoformat(moment).astimezone().strftime("%Y.%m.%d")
-    except (ValueError, OverflowError):
-        return "????.??.??"
 
 
 def _time_control(clock: TimeControl) -> str:

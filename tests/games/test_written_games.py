@@ -1,5 +1,6 @@
 """Games as people publish them, and the words for a pick that cannot be made."""
 
+import time
 from random import Random
 
 import pytest
@@ -78,6 +79,19 @@ def test_an_exported_game_of_draughts_reads_back():
         "main", "2026-01-02T03:04:05Z", "draughts", {}, names, tuple(moves), outcome.winner, ""
     )
     assert read("draughts", game.export(finished)) == " ".join(moves)
+
+
+@pytest.mark.parametrize("game", ["chess", "draughts"])
+@pytest.mark.parametrize(
+    ("moment", "date"), [("2026-01-02T03:04:05+00:00", "2026.01.01"), ("damaged", "????.??.??")]
+)
+def test_an_export_has_the_local_date(game, moment, date, request):
+    finished = FinishedGame("main", moment, game, {}, ("Ada", "Bo"), (), None, "agreed")
+    request.addfinalizer(time.tzset)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("TZ", "MST7")
+        time.tzset()
+        assert f'[Date "{date}"]' in LIBRARY.create(game, {}).export(finished)
 
 
 def test_a_flag_is_a_draw_if_the_only_move_takes_the_last_piece():

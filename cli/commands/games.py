@@ -47,6 +47,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.panel and arguments.preview is None:
+        raise UserError("--panel goes with --preview")
     settings = load_settings(arguments)
     if arguments.check is not None:
         return _check_all(arguments, settings)

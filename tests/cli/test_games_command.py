@@ -71,6 +71,7 @@ def test_every_sampled_figure_is_labelled(games):
         ("--analyse connect4 --option depth=3", "no option 'depth'"),
         ("--analyse connect4 --option width", "KEY=VALUE"),
         ("--option width=4", "goes with --check or --analyse"),
+        ("--check connect4 --panel 16x16", "--panel goes with --preview"),
     ],
 )
 def test_a_mistake_is_named(games, arguments, cause):

@@ -61,6 +61,6 @@ def _remove_abandoned(path: Path) -> None:
 
 def _sync(descriptor: int) -> None:
     os.fsync(descriptor)
-    if sys.platform == "darwin":  # There, `fsync` stops at the drive's own cache.
+    if sys.platform == "darwin":  # On macOS, `fsync` stops at the drive's own cache.
         with suppress(OSError):
             fcntl.fcntl(descriptor, fcntl.F_FULLFSYNC)

@@ -268,8 +268,8 @@ class Menu(Struct, frozen=True):
 class Notice(Struct, frozen=True):
     """Something that displays should show.
 
-    `kind` is `called_off`, `declined`, `out`, `computer_away`, `storage`, `game`, `shutdown` or
-    `shutdown_failed`.
+    `kind` is `called_off`, `declined`, `out`, `refused`, `computer_away`, `storage`, `game`,
+    `shutdown` or `shutdown_failed`.
     """
 
     kind: str
@@ -308,7 +308,7 @@ class Rights(Struct, frozen=True, omit_defaults=True):
 
 
 class RealTime(Struct, frozen=True):
-    """The state's `moves` are only the latest, and so many came `before` them.
+    """The state's `moves` are only the latest, and `before` counts the earlier ones.
 
     The next tick is `tick_seconds` after this one. Before play goes on, `countdown` is 3, 2, 1.
     """

@@ -113,7 +113,9 @@ def _linked(
     symbol: str, ways: set[tuple[int, int]], is_absent: bool, width: int, style: str
 ) -> Text:
     """Draw a cell on a link: its piece or a dot, or a stretch of line if the cell is absent."""
-    middle = _STROKES[max(ways)] if is_absent else symbol.strip() or "·"
+    x, y = max(ways)
+    stroke = _STROKES.get((x, y)) or _STROKES[-x, -y]  # A stroke looks the same from either end.
+    middle = stroke if is_absent else symbol.strip() or "·"
     left, right = ("─" if (way, 0) in ways else " " for way in (-1, 1))
     before = width // 2
     shown = middle, "dim" if is_absent else style

@@ -7,6 +7,7 @@ from msgspec.structs import replace
 from glowboard.devices import sample_state
 from glowboard.devices.common.pixels.display import pixel_display
 from glowboard.devices.common.pixels.layout import Panel
+from glowboard.devices.common.symbols import live_board
 from glowboard.devices.common.text.display import text_display
 from glowboard.devices.max7219.run import display_of
 from glowboard.devices.max7219.settings import MatrixSettings
@@ -24,6 +25,9 @@ def any_state(chance):
         count = chance.choice([None, None, 0, 3, 48, -1, 10**9]) if has_counts else None
         return chance.choice([None, Cell(chance.choice([None, 1, 2]), chance.choice("xo?"), count)])
 
+    def labels(count):
+        return tuple(chance.choices(["", "a", "李", "long"], k=chance.choice([0, count])))
+
     def region():
         left, top = chance.randrange(width), chance.randrange(height)
         size = chance.randint(1, width - left), chance.randint(1, height - top)
@@ -33,7 +37,17 @@ def any_state(chance):
 
     width, height = chance.choice([1, 2, 3, 5, 8, 14]), chance.choice([1, 2, 3, 4, 7])
     names, has_counts = cell_names(width, height), chance.random() < 0.5
-    layout = Layout(some(range(height)), some(range(width)), some(range(len(names))))
+    indices = range(len(names))
+    layout = Layout(
+        some(range(height)),
+        some(range(width)),
+        some(indices),
+        column_labels=labels(width),
+        row_labels=labels(height),
+        links=tuple((each, chance.choice(indices)) for each in some(indices)),
+        offset_rows=chance.random() < 0.3,
+        grounds=tuple((each, "#804000") for each in some(indices)),
+    )
     flags = (chance.random() < 0.3 for _ in range(3))
     regions = tuple(region() for _ in range(chance.choice([0, 1, 5])))
     looks = ["fill", "ring", "dot", "new", None]
@@ -63,3 +77,4 @@ def test_every_display_draws_any_board():
         assert [*map(len, text_display(16, 2).draw(scene, 5))] == [16, 16]
         lines = screen.draw(screen.Screen("main", scene.view, None, None, ""), 80, 24)
         assert len(lines) == 24
+        assert len(live_board(scene.view.state, 80)) == scene.view.state.board.height + 1

@@ -137,7 +137,9 @@ class Visitor:
         """Tap buttons or cells. No finger is this quick, so a tap taken for a double is redone."""
         for name in names:
             self.button(name).click()
-            if self.page.evaluate("lastTap.defaultPrevented"):
+            # Unlike `evaluate`, this asks again if the tap is opening another page.
+            was_ignored = self.page.wait_for_function("`${window.lastTap?.defaultPrevented}`")
+            if was_ignored.json_value() == "true":
                 self.page.wait_for_timeout(_DOUBLE_TAP_MS)
                 self.button(name).click()
 

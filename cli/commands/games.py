@@ -100,7 +100,7 @@ def _panel_size(text: str) -> tuple[int, int]:
 
 
 def _enable(name: str, settings: Settings) -> None:
-    """Also removes the game's file, since a file that hung while loading is disabled by path."""
+    """Also enables the game's file, since a file that hung while loading is disabled by path."""
     library = settings.library
     files = [str(file.absolute()) for file in settings.game_files if name in library.ids_in(file)]
     disabled = DisabledGames(settings.data)

@@ -16,7 +16,7 @@ from glowboard.protocol.errors import Refusal
 from glowboard.protocol.inputs import Sense
 from glowboard.protocol.state import Board, Highlight, RealPieces
 
-# A move that may be the start of another, as a rook's is of castling, waits this many times longer.
+# Multiplies the wait for a move that may be the start of another, as a rook's is of castling.
 PATIENCE = 4
 # How many cells' names fit on a line of an LCD.
 _MOST_NAMED = 3
